@@ -1,0 +1,144 @@
+//! h1: the largest clique that would hold all of a vertex's neighbours once it is eliminated.
+//!
+//! The score is the degree plus the clique number of the vertex's *commons*: the other vertices
+//! adjacent to all of its neighbours. That is costly, so each vertex carries a lower bound, and
+//! only the front of the queue is evaluated.
+
+use super::packed;
+use crate::eliminate::max_clique::MaxClique;
+use crate::eliminate::remaining::{Remaining, Slot, Unit};
+use crate::eliminate::template::Criterion;
+use crate::graph::{NONE, Vertex};
+use crate::{Result, Watch};
+
+#[derive(Clone, Copy)]
+struct Estimate {
+    /// A lower bound on the clique number of the commons.
+    extra: u32,
+    /// The step at which that bound was found to be exact.
+    exact_at: u32,
+}
+
+const UNKNOWN: Estimate = Estimate { extra: 0, exact_at: NONE };
+
+#[derive(Clone)]
+pub struct H1 {
+    estimates: Vec<Estimate>,
+    step: u32,
+    /// The last pivot's neighbours and its `extra`, which no twin of it can now exceed.
+    last_neighbours: Vec<Vertex>,
+    last_extra: u32,
+    /// Isolated vertices with a bound above zero: their commons are the whole graph.
+    isolated: Vec<Vertex>,
+    neighbours: Vec<Slot>,
+    commons: Vec<Slot>,
+    search: MaxClique,
+}
+
+impl H1 {
+    pub fn new(vertex_count: usize) -> Self {
+        Self {
+            estimates: vec![UNKNOWN; vertex_count],
+            step: 0,
+            last_neighbours: Vec::new(),
+            last_extra: NONE,
+            isolated: Vec::new(),
+            neighbours: Vec::new(),
+            commons: Vec::new(),
+            search: MaxClique::default(),
+        }
+    }
+
+    fn is_twin_of_last_pivot(&self, graph: &Remaining<Unit>) -> bool {
+        let shared = |&slot: &Slot| self.last_neighbours.binary_search(&graph.vertex(slot)).is_ok();
+        self.neighbours.len() == self.last_neighbours.len() && self.neighbours.iter().all(shared)
+    }
+
+    /// A superset of the vertices whose neighbours all lie within `around`.
+    fn suspects(&mut self, graph: &Remaining<Unit>, around: &[Slot]) -> Vec<Slot> {
+        let reach: usize = around.iter().map(|&slot| graph.tally(slot).degree as usize).sum();
+        if reach + self.isolated.len() >= graph.slot_count() {
+            return graph.alive_slots().collect();
+        }
+        let mut suspects: Vec<_> =
+            self.isolated.iter().filter_map(|&vertex| graph.slot(vertex)).collect();
+        for &slot in around {
+            graph.neighbours(slot, &mut self.neighbours);
+            suspects.extend(&self.neighbours);
+        }
+        suspects
+    }
+}
+
+impl Criterion for H1 {
+    type Weight = Unit;
+    type Key = u64;
+
+    fn key(&mut self, graph: &Remaining<Unit>, slot: Slot, rank: Option<u32>) -> Result<u64> {
+        let extra = self.estimates[graph.vertex(slot) as usize].extra;
+        Ok(packed((graph.tally(slot).degree + extra).into(), rank.unwrap_or(0)))
+    }
+
+    fn settle(&mut self, graph: &Remaining<Unit>, slot: Slot, watch: &mut Watch) -> Result<bool> {
+        let known = self.estimates[graph.vertex(slot) as usize];
+        if known.exact_at == self.step {
+            return Ok(false);
+        }
+        graph.neighbours(slot, &mut self.neighbours);
+        if known.extra == self.last_extra && self.is_twin_of_last_pivot(graph) {
+            return Ok(false);
+        }
+        // Among many commons, first claim just one: that may already send the vertex back.
+        const MANY: usize = 64;
+        let most = if known.extra == 0 { MANY } else { usize::MAX };
+        graph.adjacent_to_all(&self.neighbours, slot, most, &mut self.commons);
+        watch.tick(8 * (4 + self.neighbours.len() + self.commons.len()))?;
+        let found = if self.commons.len() == most {
+            Estimate { extra: 1, exact_at: NONE }
+        } else {
+            Estimate {
+                extra: graph.clique_number(&self.commons, &mut self.search, watch)?,
+                exact_at: self.step,
+            }
+        };
+        if self.neighbours.is_empty() && known.extra == 0 {
+            self.isolated.push(graph.vertex(slot));
+        }
+        self.estimates[graph.vertex(slot) as usize] = found;
+        Ok(found.extra > known.extra)
+    }
+
+    /// New edges only raise scores, so the bounds of non-neighbours mostly stand. One can fall only
+    /// if its clique was the pivot with all its neighbours and no other vertex can stand in.
+    fn update(
+        &mut self,
+        graph: &Remaining<Unit>,
+        pivot: Slot,
+        changed: &mut Vec<Slot>,
+        watch: &mut Watch,
+    ) -> Result<()> {
+        self.step += 1;
+        self.last_extra = self.estimates[graph.vertex(pivot) as usize].extra;
+        self.last_neighbours.clear();
+        self.last_neighbours.extend(changed.iter().map(|&slot| graph.vertex(slot)));
+        self.last_neighbours.sort_unstable();
+        self.last_neighbours.iter().for_each(|&vertex| self.estimates[vertex as usize] = UNKNOWN);
+
+        graph.adjacent_to_all(changed, pivot, 2, &mut self.commons);
+        let suspects = match self.commons[..] {
+            [] => self.suspects(graph, changed),
+            [only] => vec![only],
+            _ => return Ok(()),
+        };
+        watch.tick(2 * suspects.len())?;
+        let lost_clique = graph.tally(pivot).degree + 1;
+        for slot in suspects {
+            let estimate = &mut self.estimates[graph.vertex(slot) as usize];
+            if estimate.extra > 0 && graph.tally(slot).degree + estimate.extra == lost_clique {
+                estimate.extra -= 1;
+                changed.push(slot);
+            }
+        }
+        Ok(())
+    }
+}

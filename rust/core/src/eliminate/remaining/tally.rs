@@ -1,0 +1,130 @@
+//! What is tracked for each remaining vertex, with or without vertex weights.
+
+use std::fmt::Debug;
+use std::ops::{Add, AddAssign, Div, Mul, Sub, SubAssign};
+
+use crate::bits::{self, Block};
+
+/// A vertex weight. The *mass* of a set is the sum of its weights, and fill counts each missing
+/// edge as the product of its ends' weights.
+pub trait Weight: Copy + Default + Debug + Send + Sync {
+    /// Wide enough for the square of the whole graph's mass.
+    type Pairs: Copy
+        + Debug
+        + Default
+        + Ord
+        + Send
+        + Sync
+        + From<u64>
+        + Add<Output = Self::Pairs>
+        + Sub<Output = Self::Pairs>
+        + Mul<Output = Self::Pairs>
+        + Div<Output = Self::Pairs>
+        + AddAssign
+        + SubAssign;
+    const IS_UNIT: bool;
+
+    fn new(value: u64) -> Self;
+    fn value(self) -> u64;
+
+    #[inline(always)]
+    fn times(self, mass: u64) -> Self::Pairs {
+        Self::Pairs::from(self.value()) * mass.into()
+    }
+}
+
+/// Every vertex weighs one, so mass is a population count.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unit;
+
+impl Weight for Unit {
+    type Pairs = u64;
+    const IS_UNIT: bool = true;
+
+    fn new(_: u64) -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    fn value(self) -> u64 {
+        1
+    }
+}
+
+impl Weight for u64 {
+    type Pairs = u128;
+    const IS_UNIT: bool = false;
+
+    fn new(value: u64) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn value(self) -> u64 {
+        self
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tally<W: Weight> {
+    pub degree: u32,
+    pub alive: bool,
+    /// Set during a step for the vertices already listed as changed by it.
+    pub changed: bool,
+    pub weight: W,
+    neighbour_mass: W,
+    /// Exact if the criterion counts fill. Otherwise zero once the vertex is known to be
+    /// simplicial, which it then stays, and one until then.
+    pub fill: W::Pairs,
+}
+
+impl<W: Weight> Tally<W> {
+    pub fn isolated(weight: W) -> Self {
+        Self {
+            degree: 0,
+            alive: true,
+            changed: false,
+            weight,
+            neighbour_mass: W::default(),
+            fill: 1.into(),
+        }
+    }
+
+    /// The mass of the vertex's neighbours.
+    #[inline(always)]
+    pub fn mass(&self) -> u64 {
+        if W::IS_UNIT { self.degree.into() } else { self.neighbour_mass.value() }
+    }
+
+    #[inline(always)]
+    pub fn is_simplicial(&self) -> bool {
+        self.fill == 0.into()
+    }
+
+    #[inline(always)]
+    pub fn gain(&mut self, neighbours: u32, mass: u64) {
+        self.degree += neighbours;
+        self.neighbour_mass = W::new(self.neighbour_mass.value() + mass);
+    }
+
+    #[inline(always)]
+    pub fn lose(&mut self, neighbour: W) {
+        self.degree -= 1;
+        self.neighbour_mass = W::new(self.neighbour_mass.value() - neighbour.value());
+    }
+}
+
+/// The mass of the block at `index` of some set.
+#[inline(always)]
+pub fn mass_of<W: Weight, const B: usize>(
+    tallies: &[Tally<W>],
+    block: Block<B>,
+    index: usize,
+) -> u64 {
+    if W::IS_UNIT {
+        return bits::count(block);
+    }
+    let mut mass = 0;
+    bits::for_each(block, index, |slot| mass += tallies[slot as usize].weight.value());
+    mass
+}

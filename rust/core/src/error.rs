@@ -1,0 +1,32 @@
+//! The one error type of the crate.
+
+/// Why a call gave no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// An argument is wrong.
+    #[error("{0}")]
+    Invalid(String),
+    /// A file is wrong; lines count from 1.
+    #[error("line {line}: {cause}")]
+    Format { line: usize, cause: String },
+    /// The job is past a stated limit, or past the memory at hand.
+    #[error("{0}")]
+    TooLarge(String),
+    /// The caller's poll asked to stop, or one of its callbacks failed.
+    #[error("interrupted")]
+    Interrupted,
+    /// The time or work allowed has run out. Searches catch this and keep their best.
+    #[error("out of time")]
+    Exhausted,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Looks `name` up among `choices`, or says which names there are.
+pub(crate) fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+    let found = choices.iter().find(|(known, _)| *known == name);
+    found.map(|&(_, choice)| choice).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|&(known, _)| known).collect();
+        Error::Invalid(format!("unknown {what} {name:?}; choose from {}", names.join(", ")))
+    })
+}

@@ -1,0 +1,11 @@
+//! Parsers for model and graph files. They take decoded text and name the line of any fault.
+
+pub mod bif;
+pub mod dimacs;
+mod model;
+mod network;
+mod noisy_max;
+mod scanner;
+pub mod uai;
+
+pub use model::Model;

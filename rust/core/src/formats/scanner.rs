@@ -1,0 +1,206 @@
+//! Splitting text into tokens, and errors that know their line.
+
+use crate::{Error, Result};
+
+/// How a format's text falls into tokens.
+pub struct Syntax {
+    /// Bytes that end a word and are tokens by themselves.
+    punctuation: [bool; 256],
+    line_comment: &'static str,
+    /// Whether `/* */` comments and `"` quotes exist.
+    c_like: bool,
+}
+
+impl Syntax {
+    pub const fn new(punctuation: &[u8], line_comment: &'static str, c_like: bool) -> Self {
+        let (mut table, mut index) = ([false; 256], 0);
+        while index < punctuation.len() {
+            table[punctuation[index] as usize] = true;
+            index += 1;
+        }
+        Self { punctuation: table, line_comment, c_like }
+    }
+}
+
+/// A word, a quoted string without its quotes, or one punctuation mark.
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub offset: usize,
+    pub is_punctuation: bool,
+}
+
+impl Token<'_> {
+    pub fn is(&self, mark: &str) -> bool {
+        self.is_punctuation && self.text == mark
+    }
+
+    pub fn is_keyword(&self, keyword: &str) -> bool {
+        self.text.eq_ignore_ascii_case(keyword)
+    }
+}
+
+#[derive(Clone)]
+pub struct Scanner<'a> {
+    text: &'a str,
+    syntax: &'a Syntax,
+    pub offset: usize,
+}
+
+/// Control characters count as space, which covers the DOS end-of-file mark.
+fn is_space(byte: u8) -> bool {
+    byte <= b' '
+}
+
+fn is_line_end(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}
+
+/// Quotes a piece of the file for a message, shortened so that the message stays readable.
+pub fn shown(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((cut, _)) => format!("{:?}...", &text[..cut]),
+        None => format!("{text:?}"),
+    }
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, syntax: &'a Syntax) -> Self {
+        Self { text, syntax, offset: 0 }
+    }
+
+    pub fn slice(&self, start: usize, end: usize) -> &'a str {
+        &self.text[start..end]
+    }
+
+    /// Lines may end in LF, CRLF or a bare CR.
+    pub fn line_at(&self, offset: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let ends_line = |&index: &usize| {
+            bytes[index] == b'\n' || bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n')
+        };
+        1 + (0..offset.min(self.text.trim_end().len())).filter(ends_line).count()
+    }
+
+    pub fn error(&self, offset: usize, cause: impl ToString) -> Error {
+        Error::Format { line: self.line_at(offset), cause: cause.to_string() }
+    }
+
+    /// Gives an error about the content at `offset` its line.
+    pub fn locate<T>(&self, offset: usize, outcome: Result<T>) -> Result<T> {
+        outcome.map_err(|error| match error {
+            Error::Invalid(cause) => self.error(offset, cause),
+            Error::TooLarge(cause) => Error::TooLarge(self.error(offset, cause).to_string()),
+            other => other,
+        })
+    }
+
+    pub fn unexpected(&self, token: Token, expected: &str) -> Error {
+        self.error(token.offset, format!("expected {expected}, found {}", shown(token.text)))
+    }
+
+    #[inline]
+    fn skip_while(&mut self, skips: impl Fn(u8) -> bool) {
+        let rest = &self.text.as_bytes()[self.offset..];
+        self.offset += rest.iter().position(|&byte| !skips(byte)).unwrap_or(rest.len());
+    }
+
+    pub fn skip_line(&mut self) {
+        self.skip_while(|byte| !is_line_end(byte));
+    }
+
+    /// Whether only blanks or a comment remain on this line.
+    #[inline]
+    pub fn at_line_end(&mut self) -> bool {
+        self.skip_while(|byte| is_space(byte) && !is_line_end(byte));
+        self.text.as_bytes().get(self.offset).is_none_or(|&byte| is_line_end(byte))
+            || self.at(self.syntax.line_comment)
+    }
+
+    #[inline]
+    fn at(&self, marker: &str) -> bool {
+        let rest = &self.text.as_bytes()[self.offset..];
+        rest.first() == marker.as_bytes().first() && rest.starts_with(marker.as_bytes())
+    }
+
+    /// Moves past the next `closer`, and returns the text before it.
+    fn take_until(&mut self, opener: &str, closer: &str) -> Result<&'a str> {
+        let rest = &self.text[self.offset + opener.len()..];
+        let length = rest
+            .find(closer)
+            .ok_or_else(|| self.error(self.offset, format!("this {opener} is never closed")))?;
+        self.offset += opener.len() + length + closer.len();
+        Ok(&rest[..length])
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Result<Option<Token<'a>>> {
+        let syntax = self.syntax;
+        loop {
+            self.skip_while(is_space);
+            if self.at(syntax.line_comment) {
+                self.skip_line();
+            } else if syntax.c_like && self.at("/*") {
+                self.take_until("/*", "*/")?;
+            } else {
+                break;
+            }
+        }
+        let offset = self.offset;
+        let Some(&first) = self.text.as_bytes().get(offset) else { return Ok(None) };
+        if syntax.c_like && first == b'"' {
+            return Ok(Some(Token {
+                text: self.take_until("\"", "\"")?,
+                offset,
+                is_punctuation: false,
+            }));
+        }
+        let is_punctuation = syntax.punctuation[first as usize];
+        if is_punctuation {
+            self.offset += 1;
+        } else {
+            self.skip_while(|byte| !is_space(byte) && !syntax.punctuation[byte as usize]);
+        }
+        Ok(Some(Token { text: &self.text[offset..self.offset], offset, is_punctuation }))
+    }
+
+    /// The next token, which must exist; `expected` describes it.
+    #[inline]
+    pub fn require(&mut self, expected: &str) -> Result<Token<'a>> {
+        self.next()?.ok_or_else(|| {
+            self.error(self.offset, format!("the file ends early: expected {expected}"))
+        })
+    }
+
+    pub fn word(&mut self, expected: &str) -> Result<Token<'a>> {
+        let token = self.require(expected)?;
+        if token.is_punctuation { Err(self.unexpected(token, expected)) } else { Ok(token) }
+    }
+
+    pub fn expect(&mut self, mark: &str) -> Result<()> {
+        let token = self.require(mark)?;
+        if token.is(mark) { Ok(()) } else { Err(self.unexpected(token, mark)) }
+    }
+
+    #[inline]
+    pub fn count_in(&self, token: Token, expected: &str) -> Result<usize> {
+        token.text.parse().map_err(|_| self.unexpected(token, expected))
+    }
+
+    /// Reads a whole number, and where it stands.
+    #[inline]
+    pub fn count(&mut self, expected: &str) -> Result<(usize, usize)> {
+        let token = self.require(expected)?;
+        Ok((self.count_in(token, expected)?, token.offset))
+    }
+
+    #[inline]
+    pub fn number_in(&self, token: Token) -> Result<f64> {
+        let number = fast_float2::parse(token.text).ok().filter(|number: &f64| !number.is_nan());
+        number.ok_or_else(|| self.unexpected(token, "a number"))
+    }
+
+    pub fn expect_end(&mut self) -> Result<()> {
+        self.next()?.map_or(Ok(()), |token| Err(self.unexpected(token, "the end of the file")))
+    }
+}

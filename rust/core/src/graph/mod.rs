@@ -1,0 +1,55 @@
+//! Undirected graphs over the vertices `0..n`, and the state counts of those vertices.
+
+mod build;
+mod lists;
+mod states;
+
+pub use lists::Lists;
+pub use states::{Product, States};
+
+pub type Vertex = u32;
+
+/// Stands for "no vertex"; the vertex limit keeps it unused.
+pub const NONE: Vertex = Vertex::MAX;
+
+/// A simple undirected graph with sorted adjacency lists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Graph {
+    adjacency: Lists,
+}
+
+impl Graph {
+    pub fn vertex_count(&self) -> usize {
+        self.adjacency.len()
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.adjacency.items().len() / 2
+    }
+
+    pub fn vertices(&self) -> std::ops::Range<Vertex> {
+        0..self.vertex_count() as Vertex
+    }
+
+    #[inline]
+    pub fn neighbours(&self, vertex: Vertex) -> &[Vertex] {
+        self.adjacency.get(vertex as usize)
+    }
+
+    #[inline]
+    pub fn degree(&self, vertex: Vertex) -> usize {
+        self.neighbours(vertex).len()
+    }
+
+    pub fn adjacent(&self, u: Vertex, v: Vertex) -> bool {
+        self.neighbours(u).binary_search(&v).is_ok()
+    }
+
+    /// Each edge once, smaller end first, in ascending order.
+    pub fn edges(&self) -> impl Iterator<Item = [Vertex; 2]> + '_ {
+        self.vertices().flat_map(|u| {
+            let neighbours = self.neighbours(u);
+            neighbours[neighbours.partition_point(|&v| v < u)..].iter().map(move |&v| [u, v])
+        })
+    }
+}

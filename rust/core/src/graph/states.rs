@@ -1,0 +1,75 @@
+//! State counts, and exact products of them.
+
+use num_bigint::BigUint;
+
+use super::Vertex;
+use crate::{Error, Result};
+
+/// How many states each vertex has; always at least one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct States {
+    counts: Vec<u64>,
+    uniform: bool,
+}
+
+impl States {
+    pub fn new(counts: Vec<u64>) -> Result<Self> {
+        if let Some(vertex) = counts.iter().position(|&count| count == 0) {
+            return Err(Error::Invalid(format!("vertex {vertex} has no states")));
+        }
+        let uniform = counts.iter().all(|&count| count == counts[0]);
+        Ok(Self { counts, uniform })
+    }
+
+    #[inline]
+    pub fn of(&self, vertex: Vertex) -> u64 {
+        self.counts[vertex as usize]
+    }
+
+    pub fn counts(&self) -> &[u64] {
+        &self.counts
+    }
+
+    /// The count that every vertex has, if they all have the same.
+    pub fn uniform(&self) -> Option<u64> {
+        self.counts.first().copied().filter(|_| self.uniform)
+    }
+
+    /// The number of cells in a table over `vertices`.
+    pub fn table_size(&self, vertices: impl IntoIterator<Item = Vertex>) -> BigUint {
+        let mut size = Product::default();
+        vertices.into_iter().for_each(|vertex| size.multiply(self.of(vertex)));
+        size.value()
+    }
+}
+
+/// An exact product that stays in a machine word for as long as it can.
+#[derive(Clone, Debug)]
+pub struct Product {
+    word: u64,
+    overflow: Option<Box<BigUint>>,
+}
+
+impl Default for Product {
+    fn default() -> Self {
+        Self { word: 1, overflow: None }
+    }
+}
+
+impl Product {
+    #[inline]
+    pub fn multiply(&mut self, factor: u64) {
+        self.word = self.word.checked_mul(factor).unwrap_or_else(|| {
+            **self.overflow.get_or_insert_with(|| Box::new(1u8.into())) *= self.word;
+            factor
+        });
+    }
+
+    pub fn as_word(&self) -> Option<u64> {
+        self.overflow.is_none().then_some(self.word)
+    }
+
+    pub fn value(self) -> BigUint {
+        self.overflow.map_or_else(|| self.word.into(), |overflow| *overflow * self.word)
+    }
+}

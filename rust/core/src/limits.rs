@@ -1,0 +1,71 @@
+//! Stated limits, and allocation that fails with an error instead of aborting.
+
+use crate::{Error, Result};
+
+/// The most of something that one job may hold.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub most: usize,
+    what: &'static str,
+}
+
+pub const VERTICES: Limit = Limit::new(50_000_000, "vertices");
+pub const EDGES: Limit = Limit::new(500_000_000, "edges");
+pub const TABLE_CELLS: Limit = Limit::new(1 << 29, "table cells");
+/// numpy's own limit on axes.
+pub const ARGUMENTS: Limit = Limit::new(64, "arguments in one table");
+/// Members of all cliques together, or fill edges, when they are listed one by one.
+pub const LISTED: Limit = Limit::new(200_000_000, "entries to list");
+/// Bytes in any one working array.
+pub const ARRAY_BYTES: Limit = Limit::new(u32::MAX as usize, "bytes of working memory");
+
+impl Limit {
+    const fn new(most: usize, what: &'static str) -> Self {
+        Self { most, what }
+    }
+
+    #[inline]
+    pub fn check(self, count: usize) -> Result<usize> {
+        if count > self.most {
+            let Self { most, what } = self;
+            return Err(Error::TooLarge(format!("{count} {what} exceed the limit of {most}")));
+        }
+        Ok(count)
+    }
+}
+
+pub fn out_of_memory() -> Error {
+    Error::TooLarge("out of memory: the job needs more than this process can allocate".into())
+}
+
+/// Makes room for `extra` more items.
+#[inline]
+pub fn reserve<T>(items: &mut Vec<T>, extra: usize) -> Result<()> {
+    if extra <= items.capacity() - items.len() { Ok(()) } else { grow(items, extra) }
+}
+
+fn grow<T>(items: &mut Vec<T>, extra: usize) -> Result<()> {
+    let bytes = items.len().saturating_add(extra).saturating_mul(size_of::<T>());
+    ARRAY_BYTES.check(bytes)?;
+    items.try_reserve(extra).map_err(|_| out_of_memory())
+}
+
+/// `vec![value; len]`, for lengths that the input controls.
+pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    reserve(&mut items, len)?;
+    items.resize(len, value);
+    Ok(items)
+}
+
+/// Checks that `bytes` could be allocated now, ahead of a step that makes many ordinary arrays.
+pub fn ensure_memory(bytes: usize) -> Result<()> {
+    const NEGLIGIBLE: usize = 1 << 24;
+    if bytes > NEGLIGIBLE {
+        let mut probe = Vec::<u8>::new();
+        probe.try_reserve_exact(bytes).map_err(|_| out_of_memory())?;
+        // Without this the compiler removes the allocation.
+        std::hint::black_box(&mut probe);
+    }
+    Ok(())
+}

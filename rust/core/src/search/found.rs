@@ -1,0 +1,64 @@
+//! An order, with scores that are worked out at most once.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::graph::{Graph, States, Vertex};
+use crate::tree::{EliminationTree, TableSizes};
+use crate::{Result, Watch};
+
+/// An order with its exact scores.
+#[derive(Debug)]
+pub struct Candidate {
+    pub tree: EliminationTree,
+    pub sizes: TableSizes,
+    pub largest_clique: usize,
+}
+
+impl Candidate {
+    pub fn new(
+        graph: &Graph,
+        states: &States,
+        order: Vec<Vertex>,
+        watch: &mut Watch,
+    ) -> Result<Self> {
+        let tree = EliminationTree::new(graph, order, watch)?;
+        Ok(Self {
+            sizes: tree.table_sizes(graph, states, watch)?,
+            largest_clique: tree.largest_clique(),
+            tree,
+        })
+    }
+}
+
+/// The result of a method. One that compared no orders has not scored its own yet.
+pub struct Found {
+    unscored: Vec<Vertex>,
+    candidate: OnceLock<Arc<Candidate>>,
+}
+
+impl From<Vec<Vertex>> for Found {
+    fn from(order: Vec<Vertex>) -> Self {
+        Self { unscored: order, candidate: OnceLock::new() }
+    }
+}
+
+impl From<Arc<Candidate>> for Found {
+    fn from(candidate: Arc<Candidate>) -> Self {
+        Self { unscored: Vec::new(), candidate: candidate.into() }
+    }
+}
+
+impl Found {
+    pub fn order(&self) -> &[Vertex] {
+        self.scored().map_or(&self.unscored, |candidate| candidate.tree.order())
+    }
+
+    pub fn scored(&self) -> Option<&Candidate> {
+        self.candidate.get().map(Arc::as_ref)
+    }
+
+    pub fn score(&self, graph: &Graph, states: &States, watch: &mut Watch) -> Result<&Candidate> {
+        let candidate = Candidate::new(graph, states, self.order().to_vec(), watch)?;
+        Ok(self.candidate.get_or_init(|| candidate.into()))
+    }
+}

@@ -1,0 +1,155 @@
+//! What the maximal cliques hold: their members, their tables and the fill between them.
+//!
+//! Every function takes the graph that the tree was built from.
+
+use num_bigint::BigUint;
+
+use super::EliminationTree;
+use crate::graph::{Graph, Lists, NONE, Product, States, Vertex};
+use crate::limits::{self, ensure_memory};
+use crate::{Result, Watch};
+
+/// Exact numbers of table cells over the maximal cliques.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TableSizes {
+    pub total: BigUint,
+    pub largest: BigUint,
+}
+
+impl EliminationTree {
+    /// Calls `visit(clique, vertex)` for every member of every clique, in elimination order.
+    fn for_each_member(
+        &self,
+        graph: &Graph,
+        watch: &mut Watch,
+        mut visit: impl FnMut(u32, Vertex),
+    ) -> Result<()> {
+        let mut reached_at = vec![NONE; self.cliques.len()];
+        for (step, &vertex) in (0..).zip(&self.order) {
+            let home = self.homes[step as usize];
+            reached_at[home as usize] = step;
+            visit(home, vertex);
+            let mut visits = 1;
+            // The vertex is in every clique on the way from an earlier neighbour's to its own.
+            for &neighbour in graph.neighbours(vertex) {
+                let mut clique = self.homes[self.step_of[neighbour as usize].min(step) as usize];
+                while std::mem::replace(&mut reached_at[clique as usize], step) != step {
+                    visit(clique, vertex);
+                    visits += 1;
+                    clique = self.cliques[clique as usize].parent;
+                }
+            }
+            watch.tick(8 * visits + graph.degree(vertex))?;
+        }
+        Ok(())
+    }
+
+    fn member_count(&self) -> usize {
+        self.cliques.iter().map(|clique| clique.size as usize).sum()
+    }
+
+    /// The maximal cliques in the order in which they form, each in elimination order.
+    pub fn cliques(&self, graph: &Graph, watch: &mut Watch) -> Result<Lists> {
+        limits::LISTED.check(self.member_count())?;
+        let mut cliques = Lists::with_sizes(self.cliques.iter().map(|clique| clique.size))?;
+        self.for_each_member(graph, watch, |clique, vertex| cliques.add(clique, vertex))?;
+        Ok(cliques.finish())
+    }
+
+    /// For each of [`Self::junction_edges`], the vertices that its cliques share.
+    pub fn separators(&self, graph: &Graph, watch: &mut Watch) -> Result<Lists> {
+        let (cliques, mut separators) = (self.cliques(graph, watch)?, Lists::default());
+        for [child, _] in self.junction_edges() {
+            let (members, last_own) =
+                (cliques.get(child as usize), self.cliques[child as usize].last_step);
+            separators.push(
+                &members[members.partition_point(|&v| self.step_of[v as usize] <= last_own)..],
+            )?;
+        }
+        Ok(separators)
+    }
+
+    /// The number of cells in each maximal clique's table.
+    pub fn clique_tables(
+        &self,
+        graph: &Graph,
+        states: &States,
+        watch: &mut Watch,
+    ) -> Result<Vec<Product>> {
+        ensure_memory(self.member_count() + 16 * self.cliques.len())?;
+        let mut tables = vec![Product::default(); self.cliques.len()];
+        self.for_each_member(graph, watch, |clique, vertex| {
+            tables[clique as usize].multiply(states.of(vertex))
+        })?;
+        Ok(tables)
+    }
+
+    pub fn table_sizes(
+        &self,
+        graph: &Graph,
+        states: &States,
+        watch: &mut Watch,
+    ) -> Result<TableSizes> {
+        if let Some(count) = states.uniform() {
+            return self.uniform_table_sizes(count, watch);
+        }
+        let (mut sizes, mut word_total, mut word_largest) = (TableSizes::default(), 0u128, 0);
+        for table in self.clique_tables(graph, states, watch)? {
+            if let Some(word) = table.as_word() {
+                word_total += u128::from(word);
+                word_largest = word_largest.max(word);
+            } else {
+                let table = table.value();
+                sizes.total += &table;
+                sizes.largest = sizes.largest.max(table);
+            }
+        }
+        Ok(TableSizes {
+            total: sizes.total + word_total,
+            largest: sizes.largest.max(word_largest.into()),
+        })
+    }
+
+    /// With one state count, clique sizes are all that matters: the total is a polynomial in it.
+    fn uniform_table_sizes(&self, count: u64, watch: &mut Watch) -> Result<TableSizes> {
+        let largest = self.largest_clique();
+        let mut cliques_of_size = vec![0u32; largest + 1];
+        self.cliques.iter().for_each(|clique| cliques_of_size[clique.size as usize] += 1);
+        let (mut total, mut power) = (BigUint::ZERO, Product::default());
+        for &cliques in cliques_of_size.iter().rev() {
+            watch.tick(total.bits() as usize / 64)?;
+            if cliques > 0 {
+                total = total * std::mem::take(&mut power).value() + cliques;
+            }
+            power.multiply(count);
+        }
+        Ok(TableSizes {
+            total: total * power.value() / count,
+            largest: BigUint::from(count).pow(largest as u32),
+        })
+    }
+
+    /// The edges of the triangulation that `original`, a subgraph of `graph`, lacks.
+    pub fn fill_edges(
+        &self,
+        graph: &Graph,
+        original: &Graph,
+        watch: &mut Watch,
+    ) -> Result<Vec<[Vertex; 2]>> {
+        let count =
+            usize::try_from(self.filled_edges).unwrap_or(usize::MAX) - original.edge_count();
+        let mut fill = Vec::new();
+        limits::reserve(&mut fill, limits::LISTED.check(count)?)?;
+        let cliques = self.cliques(graph, watch)?;
+        let mut passed = vec![0; self.cliques.len()];
+        let mut adjacent_to = vec![NONE; self.order.len()];
+        for (&u, &home) in self.order.iter().zip(&self.homes) {
+            passed[home as usize] += 1;
+            let later = &cliques.get(home as usize)[passed[home as usize]..];
+            watch.tick(1 + later.len())?;
+            original.neighbours(u).iter().for_each(|&v| adjacent_to[v as usize] = u);
+            fill.extend(later.iter().filter(|&&v| adjacent_to[v as usize] != u).map(|&v| [u, v]));
+        }
+        Ok(fill)
+    }
+}

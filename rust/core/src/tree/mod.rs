@@ -1,0 +1,155 @@
+//! From any elimination order to its cliques, table size and junction tree.
+
+mod cliques;
+mod counts;
+
+pub use cliques::TableSizes;
+
+use crate::graph::{Graph, NONE, Vertex};
+use crate::limits::ensure_memory;
+use crate::{Error, Result, Watch};
+
+/// The shape of the triangulation that an order gives, in memory linear in the vertices.
+///
+/// Building it takes near-linear time in the edges of the graph, however much fill there is.
+/// A *step* is an index into the order.
+#[derive(Clone, Debug)]
+pub struct EliminationTree {
+    order: Vec<Vertex>,
+    step_of: Vec<u32>,
+    /// For each step, the first later step that it is joined to.
+    parents: Vec<u32>,
+    /// For each step, the maximal clique that holds it and its later neighbours.
+    homes: Vec<u32>,
+    cliques: Vec<Clique>,
+    filled_edges: u64,
+}
+
+/// A maximal clique. Its own vertices form a path of the elimination tree that ends at
+/// `last_step`; its other vertices are its separator.
+#[derive(Clone, Copy, Debug)]
+struct Clique {
+    size: u32,
+    last_step: u32,
+    parent: u32,
+}
+
+impl EliminationTree {
+    pub fn new(graph: &Graph, order: Vec<Vertex>, watch: &mut Watch) -> Result<Self> {
+        ensure_memory(48 * order.len())?;
+        let step_of = invert(&order, graph.vertex_count())?;
+        let (parents, sizes) = counts::parents_and_clique_sizes(graph, &order, &step_of, watch)?;
+
+        let mut homes = vec![NONE; order.len()];
+        let mut cliques: Vec<Clique> = Vec::with_capacity(order.len());
+        for (step, (&parent, &size)) in parents.iter().zip(&sizes).enumerate() {
+            if homes[step] == NONE {
+                homes[step] = cliques.len() as u32;
+                cliques.push(Clique { size, last_step: NONE, parent: NONE });
+            }
+            cliques[homes[step] as usize].last_step = step as u32;
+            // A clique is not maximal exactly when a child's is one larger.
+            if parent != NONE && sizes[parent as usize] + 1 == size {
+                homes[parent as usize] = homes[step];
+            }
+        }
+        for clique in &mut cliques {
+            clique.parent =
+                homes.get(parents[clique.last_step as usize] as usize).copied().unwrap_or(NONE);
+        }
+        let filled_edges = sizes.iter().map(|&size| u64::from(size - 1)).sum();
+        Ok(Self { order, step_of, parents, homes, cliques, filled_edges })
+    }
+
+    pub fn order(&self) -> &[Vertex] {
+        &self.order
+    }
+
+    /// For each step, the step of its parent in the elimination tree, or [`NONE`].
+    pub fn parents(&self) -> &[u32] {
+        &self.parents
+    }
+
+    /// The size of the largest clique; the width is one less.
+    pub fn largest_clique(&self) -> usize {
+        self.cliques.iter().map(|clique| clique.size as usize).max().unwrap_or(0)
+    }
+
+    /// Edges of the triangulated graph, original ones included.
+    pub fn filled_edge_count(&self) -> u64 {
+        self.filled_edges
+    }
+
+    /// The junction tree, as `[child, parent]` clique indices, children before their parents.
+    ///
+    /// The components of a disconnected graph hang from the last one, by empty separators.
+    pub fn junction_edges(&self) -> Vec<[u32; 2]> {
+        let Some((&root, _)) = self.homes.split_last() else { return Vec::new() };
+        let closing = self.homes.iter().enumerate().filter_map(|(step, &home)| {
+            let clique = self.cliques[home as usize];
+            let parent = if clique.parent == NONE { root } else { clique.parent };
+            (clique.last_step as usize == step && home != root).then_some([home, parent])
+        });
+        closing.collect()
+    }
+}
+
+fn invert(order: &[Vertex], vertex_count: usize) -> Result<Vec<u32>> {
+    let mut step_of = vec![NONE; vertex_count];
+    for (step, &vertex) in order.iter().enumerate() {
+        if let Some(slot) = step_of.get_mut(vertex as usize) {
+            *slot = step as u32;
+        }
+    }
+    if order.len() != vertex_count || step_of.contains(&NONE) {
+        return Err(Error::Invalid("the order is not a permutation of the vertices".into()));
+    }
+    Ok(step_of)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use num_bigint::BigUint;
+    use rand::seq::SliceRandom;
+
+    use super::*;
+    use crate::random::stream;
+    use crate::testing::{Naive, assorted_graphs, mixed_states};
+
+    #[test]
+    fn any_order_gives_the_cliques_of_the_elimination_game() {
+        let watch = &mut Watch::default();
+        for graph in assorted_graphs(130) {
+            let mut order: Vec<_> = graph.vertices().collect();
+            order.shuffle(&mut stream(1, graph.edge_count() as u64));
+            let mut naive = Naive::new(&graph);
+            let bags: Vec<_> = order.iter().map(|&vertex| naive.eliminate(vertex)).collect();
+            let maximal =
+                |bag: &&BTreeSet<_>| bags.iter().filter(|other| bag.is_subset(other)).count() == 1;
+            let expected: Vec<_> = bags.iter().filter(maximal).cloned().collect();
+
+            let tree = EliminationTree::new(&graph, order, watch).unwrap();
+            let cliques = tree.cliques(&graph, watch).unwrap();
+            let found: Vec<BTreeSet<_>> =
+                cliques.iter().map(|clique| clique.iter().copied().collect()).collect();
+            assert_eq!(found, expected);
+
+            let states = mixed_states(&graph);
+            let total: BigUint = expected.into_iter().map(|clique| states.table_size(clique)).sum();
+            assert_eq!(tree.table_sizes(&graph, &states, watch).unwrap().total, total);
+            let fill = tree.fill_edges(&graph, &graph, watch).unwrap();
+            assert_eq!(fill.len() + graph.edge_count(), bags.iter().map(|bag| bag.len() - 1).sum());
+        }
+    }
+
+    #[test]
+    fn an_order_must_be_a_permutation() {
+        let watch = &mut Watch::default();
+        let graph = Graph::from_edges(2, &[], watch).unwrap();
+        for order in [vec![0], vec![0, 0], vec![0, 2], vec![0, 1, 1]] {
+            assert!(EliminationTree::new(&graph, order, watch).is_err());
+        }
+    }
+}

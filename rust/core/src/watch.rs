@@ -1,0 +1,188 @@
+//! Interruption, deadlines and threads for long calls.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result};
+
+/// Work between two looks at the clock. One unit is roughly a nanosecond or two.
+const CHECK_EVERY: u64 = 1 << 16;
+const POLL_EVERY: Duration = Duration::from_millis(20);
+
+/// Counts one thread's work, and says when to stop.
+///
+/// Only the calling thread polls, since only it can see signals; workers read a shared flag.
+pub struct Watch<'a> {
+    poll: Option<&'a dyn Fn() -> bool>,
+    last_poll: Option<Instant>,
+    stop: Option<&'a AtomicBool>,
+    deadline: Option<Instant>,
+    spent: u64,
+    next_check: u64,
+}
+
+impl Default for Watch<'_> {
+    /// A watch that never stops anything.
+    fn default() -> Self {
+        Self {
+            poll: None,
+            last_poll: None,
+            stop: None,
+            deadline: None,
+            spent: 0,
+            next_check: CHECK_EVERY,
+        }
+    }
+}
+
+impl<'a> Watch<'a> {
+    /// `poll` is called every few milliseconds; returning true interrupts the job.
+    pub fn new(poll: &'a dyn Fn() -> bool) -> Self {
+        Self { poll: Some(poll), ..Self::default() }
+    }
+
+    /// Records `work` units, and fails if the job should stop.
+    #[inline]
+    pub fn tick(&mut self, work: usize) -> Result<()> {
+        self.spent += work as u64;
+        if self.spent < self.next_check { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<()> {
+        self.next_check = self.spent + CHECK_EVERY;
+        let now = Instant::now();
+        if self.interrupted(now) {
+            Err(Error::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| now >= deadline) {
+            self.next_check = 0;
+            Err(Error::Exhausted)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn interrupted(&mut self, now: Instant) -> bool {
+        if let Some(poll) = self.poll
+            && now >= *self.last_poll.get_or_insert(now) + POLL_EVERY
+        {
+            self.last_poll = Some(now);
+            if poll() {
+                return true;
+            }
+        }
+        self.stop.is_some_and(|stop| stop.load(Relaxed))
+    }
+
+    /// Runs `job` until `deadline`; `None` means that time ran out first.
+    pub fn until<T>(
+        &mut self,
+        deadline: Option<Instant>,
+        job: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let outer = self.deadline;
+        self.deadline = outer.into_iter().chain(deadline).min();
+        let outcome = job(self);
+        self.deadline = outer;
+        match outcome {
+            Err(Error::Exhausted) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// Runs `task(0)` to `task(count - 1)` on up to `threads` threads, this one included.
+    ///
+    /// The threads are scoped, so none outlives the call and a forked child starts its own.
+    pub fn for_each(
+        &mut self,
+        count: usize,
+        threads: usize,
+        task: impl Fn(usize, &mut Watch<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        if threads.min(count) <= 1 {
+            return (0..count).try_for_each(|index| task(index, self));
+        }
+        let (next, stop, deadline) = (AtomicUsize::new(0), AtomicBool::new(false), self.deadline);
+        let work = |watch: &mut Watch<'_>| loop {
+            let index = next.fetch_add(1, Relaxed);
+            if index >= count {
+                return Ok(());
+            }
+            task(index, watch).inspect_err(|error| {
+                stop.fetch_or(*error != Error::Exhausted, Relaxed);
+            })?;
+        };
+        let worker = || Watch { stop: Some(&stop), deadline, ..Watch::default() };
+        let mut caller = Watch { poll: self.poll, last_poll: self.last_poll, ..worker() };
+        let outcome = thread::scope(|scope| {
+            let (sender, outcomes) = mpsc::channel();
+            for _ in 1..threads.min(count) {
+                let (sender, work, worker) = (sender.clone(), &work, &worker);
+                // If the system refuses a thread, the others take its share.
+                let _ = thread::Builder::new()
+                    .spawn_scoped(scope, move || sender.send(work(&mut worker())));
+            }
+            drop(sender);
+            let mut outcome = work(&mut caller);
+            loop {
+                match outcomes.recv_timeout(POLL_EVERY) {
+                    Ok(other) => outcome = gravest(outcome, other),
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return outcome,
+                    Err(mpsc::RecvTimeoutError::Timeout) if caller.interrupted(Instant::now()) => {
+                        stop.store(true, Relaxed);
+                        outcome = gravest(outcome, Err(Error::Interrupted));
+                    }
+                    Err(mpsc::RecvTimeoutError::Timeout) => {}
+                }
+            }
+        });
+        self.last_poll = caller.last_poll;
+        outcome
+    }
+}
+
+/// A failure that stopped the other threads outranks the interruptions that it caused.
+fn gravest(first: Result<()>, second: Result<()>) -> Result<()> {
+    let gravity = |outcome: &Result<()>| match outcome {
+        Ok(()) => 0,
+        Err(Error::Exhausted) => 1,
+        Err(Error::Interrupted) => 2,
+        Err(_) => 3,
+    };
+    if gravity(&second) > gravity(&first) { second } else { first }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spin(watch: &mut Watch<'_>) -> Result<()> {
+        loop {
+            watch.tick(1)?;
+        }
+    }
+
+    #[test]
+    fn the_poll_stops_every_thread() {
+        let outcome = Watch::new(&|| true).for_each(4, 4, |_, watch| spin(watch));
+        assert_eq!(outcome, Err(Error::Interrupted));
+    }
+
+    #[test]
+    fn a_failure_is_reported_rather_than_the_stops_it_causes() {
+        let failure = Error::Invalid("no".into());
+        let task = |index, watch: &mut Watch<'_>| {
+            if index == 1 { Err(failure.clone()) } else { spin(watch) }
+        };
+        assert_eq!(Watch::default().for_each(3, 3, task), Err(failure.clone()));
+    }
+
+    #[test]
+    fn a_deadline_ends_the_job_and_not_the_watch() {
+        let mut watch = Watch::default();
+        assert_eq!(watch.until(Some(Instant::now()), spin), Ok(None));
+        assert_eq!(watch.tick(1 << 20), Ok(()));
+    }
+}
