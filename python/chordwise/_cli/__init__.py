@@ -1,0 +1,50 @@
+"""The `chordwise` command."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+from chordwise import ChordwiseError, __version__
+from chordwise._cli import triangulate
+from chordwise._cli.output import INTERRUPTED, note
+
+BAD_INPUT = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"{self.prog}: {message} (see --help)\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command and returns its exit status."""
+    parser = _Parser(prog="chordwise", description="Find the structure that makes inference cheap.")
+    parser.add_argument("--version", action="version", version=f"chordwise {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in (triangulate,):
+        name = command.__name__.rpartition(".")[2]
+        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    options = parser.parse_args(arguments)
+    # Exact table sizes can have more digits than Python prints by default.
+    sys.set_int_max_str_digits(0)
+    try:
+        with warnings.catch_warnings(action="default"):
+            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            return int(options.run(options))
+    except ChordwiseError as error:
+        note(str(error))
+        return BAD_INPUT
+    except MemoryError:
+        note("out of memory")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone; without this, the final flush would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

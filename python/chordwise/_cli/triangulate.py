@@ -1,0 +1,132 @@
+"""Find an elimination order with a small junction tree."""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import chordwise as cw
+from chordwise import _native
+from chordwise._cli import output
+from chordwise._files.storage import write_bytes
+from chordwise._text import count_text, memory_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    output.add_input_arguments(parser)
+    add = parser.add_argument
+    add("--method", default="auto", help=f"one of {', '.join(_native.METHODS)} (default: auto)")
+    add(
+        "--objective",
+        choices=["table_size", "width"],
+        default="table_size",
+        help="what to minimise",
+    )
+    add("--states", type=int, metavar="N", help="give every node N states")
+    add("--seed", type=int, help="break ties at random")
+    add("--restarts", type=int, default=1, metavar="K", help="keep the best of K runs")
+    add("--time-limit", type=float, metavar="SECONDS", help="search for this long")
+    add("--threads", type=int, metavar="N", help="default: every core")
+    add(
+        "--stages",
+        action="append",
+        metavar="A,B",
+        help="nodes to eliminate after all others; repeatable",
+    )
+    add(
+        "--together", action="append", metavar="A,B", help="nodes to keep in one clique; repeatable"
+    )
+    output.add_output_arguments(parser, "the order as .txt, or else JSON")
+
+
+class _Progress:
+    """Keeps the best result so far, and shows each improvement on standard error."""
+
+    def __init__(self, shown: bool) -> None:
+        self.best: cw.Triangulation | None = None
+        self._shown = shown
+        self._started = time.perf_counter()
+
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started
+
+    def __call__(self, result: cw.Triangulation) -> None:
+        self.best = result
+        if self._shown:
+            cells = count_text(result.total_table_size)
+            line = f"{self.seconds():7.2f} s  width {result.width}, total table size {cells}"
+            print(
+                f"\r{line}\x1b[K" if sys.stderr.isatty() else f"{line}\n",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
+
+    def clear(self) -> None:
+        if self._shown and sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def run(options: argparse.Namespace) -> int:
+    graph = cw.as_graph(cw.read(options.file, options.format), options.states)
+    progress = _Progress(shown=options.time_limit is not None or sys.stderr.isatty())
+    status = 0
+    try:
+        result = cw.triangulate(
+            graph,
+            options.method,
+            objective=options.objective,
+            seed=options.seed,
+            restarts=options.restarts,
+            time_limit=options.time_limit,
+            stages=_node_lists(graph, options.stages),
+            together=_node_lists(graph, options.together),
+            threads=options.threads,
+            progress=progress,
+        )
+    except KeyboardInterrupt:
+        if progress.best is None:
+            raise
+        result, status = progress.best, output.INTERRUPTED
+    finally:
+        progress.clear()
+    seconds = progress.seconds()
+    if status:
+        output.note("interrupted; this is the best order so far")
+
+    def record() -> dict[str, Any]:
+        names = (
+            "order width total_table_size largest_table fill_count objective lower_bound optimal"
+        )
+        fields = {name: getattr(result, name) for name in names.split()}
+        return {**fields, "method": options.method, "seconds": seconds}
+
+    def write_order(path: Path) -> None:
+        write_bytes(path, "".join(f"{output.printable(node)}\n" for node in result.order).encode())
+
+    output.deliver(options, _summary(result, options, seconds), record, {"txt": write_order})
+    return status
+
+
+def _node_lists(graph: cw.Graph, texts: list[str] | None) -> list[list[Any]] | None:
+    if texts is None:
+        return None
+    by_text = dict(zip(map(str, graph.nodes), graph.nodes, strict=True))
+    return [[by_text.get(name, name) for name in map(str.strip, text.split(","))] for text in texts]
+
+
+def _summary(result: cw.Triangulation, options: argparse.Namespace, seconds: float) -> str:
+    nodes, edges = len(result.graph.nodes), result.graph._core.edge_count
+    return output.aligned(
+        {
+            "graph": f"{options.file.name}: {nodes:,} nodes, {edges:,} edges",
+            "method": options.method,
+            "width": result.width,
+            "total table size": count_text(result.total_table_size),
+            "largest table": count_text(result.largest_table),
+            "memory": f"{memory_text(result.total_table_size)} as float64",
+            "fill edges": count_text(result.fill_count),
+            "time": f"{seconds * 1000:.3g} ms" if seconds < 0.5 else f"{seconds:.2f} s",
+        }
+    )

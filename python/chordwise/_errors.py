@@ -1,0 +1,33 @@
+"""Every error is a ChordwiseError, and also the built-in exception that a caller expects."""
+
+
+class ChordwiseError(Exception):
+    """The base of every error that chordwise raises."""
+
+
+class InputError(ChordwiseError, ValueError):
+    """An argument has a wrong value."""
+
+
+class InputTypeError(ChordwiseError, TypeError):
+    """An argument has a wrong type."""
+
+
+class FormatError(InputError):
+    """A file's content is wrong. The message names the file, the line and the cause."""
+
+
+class LimitError(InputError):
+    """The job is past a stated limit, or past the memory at hand."""
+
+
+class FileError(InputError, OSError):
+    """A file cannot be opened, read or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file or its folder does not exist."""
+
+
+class FormatWarning(UserWarning):
+    """A file is usable, but probably not what its writer meant."""

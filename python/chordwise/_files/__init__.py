@@ -1,0 +1,5 @@
+"""Reading and writing files."""
+
+from chordwise._files.readers import read
+
+__all__ = ["read"]

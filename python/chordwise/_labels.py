@@ -1,0 +1,47 @@
+"""Node labels: putting them in a reproducible order."""
+
+import numbers
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeAlias
+
+from chordwise import _native
+from chordwise._checks import integer
+from chordwise._errors import InputTypeError, LimitError
+
+Nodes: TypeAlias = tuple[Hashable, ...] | range
+
+
+def in_stable_order(items: Iterable[Any]) -> Iterable[Any]:
+    """Sorts a set, whose own order changes with PYTHONHASHSEED. Anything else passes through."""
+    if not isinstance(items, set | frozenset):
+        return items
+    kinds = set(map(type, items))
+    return sorted(items) if kinds in ({int}, {str}) else sorted(items, key=_sort_key)
+
+
+def _sort_key(label: Any) -> tuple[int, Any]:
+    if isinstance(label, numbers.Real):
+        return 0, label
+    if isinstance(label, tuple):
+        return 1, tuple(map(_sort_key, label))
+    if isinstance(label, frozenset):
+        return 2, sorted(map(_sort_key, label))
+    return 3, repr(label)
+
+
+def as_nodes(nodes: Iterable[Hashable] | int | None) -> Nodes | None:
+    """The `nodes` argument as the extension takes it."""
+    if nodes is None:
+        return None
+    if type(nodes) is int and 0 <= nodes <= _native.MAX_VERTICES:
+        return range(nodes)
+    if isinstance(nodes, numbers.Integral):
+        nodes = range(integer("the number of nodes", nodes, 0))
+    if isinstance(nodes, range):
+        if nodes[_native.MAX_VERTICES :]:
+            raise LimitError(f"the nodes {nodes} exceed the limit of {_native.MAX_VERTICES}")
+        if nodes.step == 1 and abs(nodes.start) < 2**31:
+            return nodes
+    if not isinstance(nodes, Iterable):
+        raise InputTypeError(f"nodes must be labels or a count, not {nodes!r}")
+    return tuple(in_stable_order(nodes))

@@ -1,0 +1,33 @@
+"""Large numbers as people read them."""
+
+from decimal import Context, Decimal
+
+BYTES_PER_CELL = 8
+
+
+def _rounded(number: int) -> Decimal:
+    # Converting all digits of a huge int takes quadratic time, and `str` refuses to.
+    dropped = max(number.bit_length() - 64, 0)
+    context = Context(prec=12, Emax=10**12)
+    return context.multiply(number >> dropped, context.power(2, dropped))
+
+
+def count_text(count: int) -> str:
+    """
+    >>> count_text(1234567), count_text(2**200)
+    ('1,234,567', '1.61e+60')
+    """
+    return f"{count:,}" if count < 10**18 else f"{_rounded(count):.2e}"
+
+
+def memory_text(cells: int) -> str:
+    """The memory that `cells` float64 values take.
+
+    >>> memory_text(5), memory_text(1_500_000)
+    ('40 bytes', '12.0 MB')
+    """
+    size = cells * BYTES_PER_CELL
+    for power, unit in enumerate(["kB", "MB", "GB", "TB", "PB", "EB"], start=1):
+        if 1000**power <= size < 1000 ** (power + 1):
+            return f"{size / 1000**power:.1f} {unit}"
+    return f"{count_text(size)} bytes"

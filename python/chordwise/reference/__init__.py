@@ -1,0 +1,47 @@
+"""A slow oracle that follows the definitions, and checkers for anyone's results.
+
+It is plain Python and shares no code with the fast core. Graphs may be a `chordwise.Graph`, a
+networkx graph, a mapping from nodes to neighbours, or a list of edges.
+"""
+
+from chordwise.reference._checkers import (
+    CheckError,
+    check_greedy_order,
+    check_junction_tree,
+    check_mcs_order,
+    check_order,
+    check_triangulation,
+)
+from chordwise.reference._elimination import (
+    adjacency,
+    best_value,
+    fill_edges,
+    greedy_order,
+    is_chordal,
+    maximal_cliques,
+    mcs_order,
+    removable_fill_edges,
+    score,
+    total_table_size,
+    width,
+)
+
+__all__ = [
+    "CheckError",
+    "adjacency",
+    "best_value",
+    "check_greedy_order",
+    "check_junction_tree",
+    "check_mcs_order",
+    "check_order",
+    "check_triangulation",
+    "fill_edges",
+    "greedy_order",
+    "is_chordal",
+    "maximal_cliques",
+    "mcs_order",
+    "removable_fill_edges",
+    "score",
+    "total_table_size",
+    "width",
+]

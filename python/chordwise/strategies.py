@@ -1,0 +1,137 @@
+"""Hypothesis strategies for fuzzing graph and inference pipelines.
+
+Examples shrink towards few nodes, few edges, two states and small potentials. Nodes are the
+integers from 0.
+"""
+
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+
+from chordwise._convert import as_graph
+from chordwise._errors import InputError
+from chordwise._graph import Graph
+
+__all__ = ["Dag", "bipartite_graphs", "chordal_graphs", "dags", "graphs", "orders", "state_counts"]
+
+# Above this many nodes, edges are drawn as pairs and not as one coin for each possible edge.
+_FEW_NODES = 16
+
+
+class StrategyError(InputError, InvalidArgument):
+    """A strategy's arguments allow no example."""
+
+
+def _between(name: str, least: Any, most: Any, floor: int = 0) -> st.SearchStrategy[int]:
+    if not (isinstance(least, int) and isinstance(most, int) and floor <= least <= most):
+        raise StrategyError(
+            f"need integers {floor} <= min_{name} <= max_{name}, not {least!r} and {most!r}"
+        )
+    return st.integers(least, most)
+
+
+def state_counts(*, min_states: int = 1, max_states: int = 5) -> st.SearchStrategy[int]:
+    """One state count, shrinking towards two. Pass it as `states=` to a graph strategy."""
+    counts = _between("states", min_states, max_states, floor=1)
+    return st.just(2) | counts if min_states <= 2 <= max_states else counts
+
+
+def _states(draw: st.DrawFn, states: st.SearchStrategy[int] | None, count: int) -> list[int]:
+    if states is None:
+        return [2] * count
+    return draw(st.lists(states, min_size=count, max_size=count))
+
+
+def _pairs(draw: st.DrawFn, count: int) -> list[tuple[int, int]]:
+    """Distinct pairs (u, v) with u < v."""
+    if count <= _FEW_NODES:
+        # Grouped by the later node, so that dropping the last node keeps the other edges.
+        density = draw(st.integers(1, 7))
+        coin = st.integers(0, 7).map(lambda value: value + density > 7)
+        return [(u, v) for v in range(count) for u in range(v) if draw(coin)]
+    # Hypothesis draws too little data for a large graph, so a seeded generator adds the bulk.
+    bulk, random = draw(st.integers(0, 4 * count)), draw(st.randoms(use_true_random=True))
+    node = st.integers(0, count - 1)
+    ends = [random.sample(range(count), 2) for _ in range(bulk)] + draw(
+        st.lists(st.tuples(node, node))
+    )
+    return sorted({(min(pair), max(pair)) for pair in ends if pair[0] != pair[1]})
+
+
+def graphs(
+    *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
+) -> st.SearchStrategy[Graph]:
+    """Graphs from edgeless to complete. Nodes have two states unless `states` draws them."""
+    sizes = _between("nodes", min_nodes, max_nodes)
+
+    @st.composite
+    def graph(draw: st.DrawFn) -> Graph:
+        count = draw(sizes)
+        return Graph(_pairs(draw, count), count, _states(draw, states, count))
+
+    return graph()
+
+
+def chordal_graphs(
+    *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
+) -> st.SearchStrategy[Graph]:
+    """Chordal graphs: each new node joins part of an earlier clique, and all are then renumbered."""
+    sizes = _between("nodes", min_nodes, max_nodes)
+
+    @st.composite
+    def graph(draw: st.DrawFn) -> Graph:
+        count = draw(sizes)
+        cliques: list[list[int]] = [[]]
+        for node in draw(st.permutations(range(count))):
+            base = draw(st.sampled_from(cliques[::-1]))
+            cliques.append([other for other in base if draw(st.integers(0, 3))] + [node])
+        edges = [pair for clique in cliques for pair in combinations(clique, 2)]
+        return Graph(edges, count, _states(draw, states, count))
+
+    return graph()
+
+
+def bipartite_graphs(
+    *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
+) -> st.SearchStrategy[Graph]:
+    """Graphs whose edges all join an even node to an odd one."""
+
+    def keep_crossing(graph: Any) -> Graph:
+        return Graph([(u, v) for u, v in graph.edges if (u + v) % 2], graph.nodes, graph.states)
+
+    return graphs(min_nodes=min_nodes, max_nodes=max_nodes, states=states).map(keep_crossing)
+
+
+class Dag(NamedTuple):
+    """A directed acyclic graph: (parent, child) edges, and a state count for each node."""
+
+    nodes: list[int]
+    edges: list[tuple[int, int]]
+    states: dict[int, int]
+
+    def parents(self, node: int) -> list[int]:
+        """The parents of `node`."""
+        return [parent for parent, child in self.edges if child == node]
+
+
+def dags(
+    *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
+) -> st.SearchStrategy[Dag]:
+    """Directed acyclic graphs, whose node order need not be topological."""
+    sizes = _between("nodes", min_nodes, max_nodes)
+
+    @st.composite
+    def dag(draw: st.DrawFn) -> Dag:
+        count = draw(sizes)
+        pairs, label = _pairs(draw, count), draw(st.permutations(range(count)))
+        edges = [(label[u], label[v]) for u, v in pairs]
+        return Dag(list(range(count)), edges, dict(enumerate(_states(draw, states, count))))
+
+    return dag()
+
+
+def orders(graph: Any) -> st.SearchStrategy[list[Any]]:
+    """Elimination orders of `graph`, shrinking towards its node order."""
+    return st.permutations(graph.nodes if isinstance(graph, Dag) else as_graph(graph).nodes)

@@ -1,0 +1,45 @@
+//! File parsers.
+
+use chordwise_core::formats::{bif, dimacs, uai};
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::prelude::*;
+
+use crate::call::{InputError, detached};
+use crate::graph::Graph;
+use crate::lists::Lists;
+
+#[derive(IntoPyObject)]
+pub struct ParsedModel<'py> {
+    states: Vec<u64>,
+    names: Vec<String>,
+    state_names: Vec<Vec<String>>,
+    scopes: Lists,
+    cells: Bound<'py, PyArray1<f64>>,
+    warnings: Vec<String>,
+}
+
+#[pyfunction]
+pub fn parse_model<'py>(py: Python<'py>, text: &str, format: &str) -> PyResult<ParsedModel<'py>> {
+    let parse = match format {
+        "bif" => bif::parse,
+        "uai" => uai::parse,
+        _ => return Err(InputError::new_err(format!("no parser for {format:?}"))),
+    };
+    let model = detached(py, |watch| parse(text, watch))?;
+    Ok(ParsedModel {
+        states: model.states,
+        names: model.names,
+        state_names: model.state_names,
+        scopes: Lists(model.scopes),
+        cells: model.cells.into_pyarray(py),
+        warnings: model.warnings,
+    })
+}
+
+/// The graph and its number of vertices.
+#[pyfunction]
+pub fn parse_dimacs(py: Python, text: &str) -> PyResult<(Graph, usize)> {
+    let graph = detached(py, |watch| dimacs::parse(text, watch))?;
+    let vertex_count = graph.vertex_count();
+    Ok((Graph::binary(graph)?, vertex_count))
+}

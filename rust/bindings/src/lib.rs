@@ -1,0 +1,31 @@
+//! `chordwise._native`: converts arguments, releases the GIL and maps errors. No algorithm is here.
+
+mod call;
+mod criterion;
+mod formats;
+mod graph;
+mod labels;
+mod lists;
+mod triangulation;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::formats::{parse_dimacs, parse_model};
+    #[pymodule_export]
+    use crate::graph::Graph;
+    #[pymodule_export]
+    use crate::lists::Lists;
+    #[pymodule_export]
+    use crate::triangulation::{Triangulation, eliminate, triangulate};
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        use chordwise_core::search::Method;
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("METHODS", Method::NAMED.map(|(name, _)| name))?;
+        module.add("MAX_VERTICES", chordwise_core::limits::VERTICES.most)
+    }
+}

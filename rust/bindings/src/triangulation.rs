@@ -1,0 +1,198 @@
+//! Finding an order, and everything that follows from one.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use chordwise_core::Watch;
+use chordwise_core::eliminate::{Problem, Stages};
+use chordwise_core::graph::{self, Product, Vertex};
+use chordwise_core::search::{self, Candidate, Found, Objective, Options, bounds};
+use chordwise_core::tree::EliminationTree;
+use num_bigint::BigUint;
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::call::{Raised, detached, to_python};
+use crate::criterion::PythonScorer;
+use crate::graph::Graph;
+use crate::labels::{labelled, labelled_pairs};
+use crate::lists::Lists;
+
+#[pyclass(frozen, module = "chordwise._native")]
+pub struct Triangulation {
+    input: Graph,
+    /// The input with the `together` sets made cliques.
+    constrained: Arc<graph::Graph>,
+    found: Found,
+}
+
+impl Triangulation {
+    fn candidate(&self, py: Python) -> PyResult<&Candidate> {
+        self.found.scored().map_or_else(
+            || detached(py, |watch| self.found.score(&self.constrained, &self.input.states, watch)),
+            Ok,
+        )
+    }
+
+    /// Computes something from the tree and its graph, without the GIL.
+    fn derive<T: Send>(
+        &self,
+        py: Python,
+        job: impl FnOnce(&EliminationTree, &graph::Graph, &mut Watch) -> chordwise_core::Result<T>
+        + Send,
+    ) -> PyResult<T> {
+        let tree = &self.candidate(py)?.tree;
+        detached(py, |watch| job(tree, &self.constrained, watch))
+    }
+}
+
+fn constrain(py: Python, graph: &Graph, together: Option<&Lists>) -> PyResult<Arc<graph::Graph>> {
+    match together {
+        Some(sets) => detached(py, |watch| graph.graph.with_cliques(&sets.0, watch)).map(Arc::new),
+        None => Ok(Arc::clone(&graph.graph)),
+    }
+}
+
+/// The arguments of `chordwise.triangulate`, already checked; [`triangulate`] names them.
+#[derive(FromPyObject)]
+pub struct Request<'py>(
+    Bound<'py, PyAny>,
+    pyo3::pybacked::PyBackedStr,
+    Option<u64>,
+    usize,
+    Option<f64>,
+    Option<usize>,
+    Option<PyRef<'py, Lists>>,
+    Option<PyRef<'py, Lists>>,
+    Option<Py<PyAny>>,
+);
+
+/// The method is a name, or a factory of scorers.
+#[pyfunction]
+pub fn triangulate(py: Python, graph: &Graph, request: Request) -> PyResult<Triangulation> {
+    let Request(method, objective, seed, restarts, time_limit, threads, stages, together, progress) =
+        request;
+    let deadline = time_limit.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
+    let constrained = constrain(py, graph, together.as_deref())?;
+    let unlisted = graph::Lists::default();
+    let listed = stages.as_ref().map_or(&unlisted, |stages| &stages.0);
+    let stages = Stages::new(constrained.vertex_count(), listed).map_err(to_python)?;
+    let problem = Problem { graph: &constrained, states: &graph.states, stages: &stages };
+    let wrap = |found| Triangulation {
+        input: graph.clone(),
+        constrained: Arc::clone(&constrained),
+        found,
+    };
+
+    // Workers queue their improvements; the calling thread reports them when it polls.
+    let unreported = Mutex::new(Vec::new());
+    let queue = || unreported.lock().unwrap_or_else(PoisonError::into_inner);
+    let enqueue = |candidate: &Arc<Candidate>| queue().push(Arc::clone(candidate));
+    let report = |py: Python| {
+        let Some(progress) = &progress else { return Ok(()) };
+        let improvements = std::mem::take(&mut *queue());
+        improvements
+            .into_iter()
+            .try_for_each(|candidate| progress.call1(py, (wrap(candidate.into()),)).map(drop))
+    };
+    let objective = objective.parse().map_err(to_python)?;
+    let on_improvement = progress.is_some().then_some(&enqueue as _);
+    let options = Options { objective, seed, restarts, deadline, threads, on_improvement };
+
+    let raised = Raised::default();
+    let found = if method.is_callable() {
+        let factory = method.unbind();
+        let scorer = || PythonScorer::start(&factory, &raised);
+        raised.watch(report, |watch| search::triangulate_with(&problem, scorer, &options, watch))?
+    } else {
+        let method = method.extract::<&str>()?.parse().map_err(to_python)?;
+        py.detach(|| {
+            raised.watch(report, |watch| search::triangulate(&problem, method, &options, watch))
+        })?
+    };
+    report(py)?;
+    Ok(wrap(found))
+}
+
+#[pyfunction]
+pub fn eliminate(
+    py: Python,
+    graph: &Graph,
+    order: PyReadonlyArray1<Vertex>,
+    together: Option<&Lists>,
+) -> PyResult<Triangulation> {
+    let (order, constrained) = (order.as_array().to_vec(), constrain(py, graph, together)?);
+    let candidate =
+        detached(py, |watch| Candidate::new(&constrained, &graph.states, order, watch))?;
+    Ok(Triangulation { input: graph.clone(), constrained, found: Arc::new(candidate).into() })
+}
+
+#[pymethods]
+impl Triangulation {
+    #[getter]
+    fn largest_clique(&self, py: Python) -> PyResult<usize> {
+        Ok(self.candidate(py)?.largest_clique)
+    }
+
+    #[getter]
+    fn total_table_size(&self, py: Python) -> PyResult<&BigUint> {
+        Ok(&self.candidate(py)?.sizes.total)
+    }
+
+    #[getter]
+    fn largest_table(&self, py: Python) -> PyResult<&BigUint> {
+        Ok(&self.candidate(py)?.sizes.largest)
+    }
+
+    #[getter]
+    fn fill_count(&self, py: Python) -> PyResult<u64> {
+        Ok(self.candidate(py)?.tree.filled_edge_count() - self.input.graph.edge_count() as u64)
+    }
+
+    fn order<'py>(&self, nodes: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyTuple>> {
+        labelled(nodes, self.found.order())
+    }
+
+    fn order_array<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<Vertex>> {
+        PyArray1::from_slice(py, self.found.order())
+    }
+
+    fn fill_edges<'py>(&self, nodes: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyTuple>> {
+        let fill = self.derive(nodes.py(), |tree, graph, watch| {
+            tree.fill_edges(graph, &self.input.graph, watch)
+        })?;
+        labelled_pairs(nodes, &fill)
+    }
+
+    fn cliques(&self, py: Python) -> PyResult<Lists> {
+        self.derive(py, EliminationTree::cliques).map(Lists)
+    }
+
+    fn separators(&self, py: Python) -> PyResult<Lists> {
+        self.derive(py, EliminationTree::separators).map(Lists)
+    }
+
+    fn clique_tables(&self, py: Python) -> PyResult<Vec<BigUint>> {
+        self.derive(py, |tree, graph, watch| {
+            Ok(tree
+                .clique_tables(graph, &self.input.states, watch)?
+                .into_iter()
+                .map(Product::value)
+                .collect())
+        })
+    }
+
+    fn junction_edges(&self, py: Python) -> PyResult<Vec<(u32, u32)>> {
+        Ok(self.candidate(py)?.tree.junction_edges().into_iter().map(Into::into).collect())
+    }
+
+    /// A bound on the total table size, or on the size of the largest clique.
+    fn lower_bound(&self, py: Python, objective: &str) -> PyResult<BigUint> {
+        let (candidate, objective): (_, Objective) =
+            (self.candidate(py)?, objective.parse().map_err(to_python)?);
+        detached(py, |watch| {
+            bounds::lower_bound(&self.constrained, &self.input.states, candidate, objective, watch)
+        })
+    }
+}
