@@ -1,0 +1,73 @@
+"""What the benchmark scripts share: public data, shuffling, timing and tables."""
+
+import gc
+import os
+import statistics
+import time
+import warnings
+from pathlib import Path
+
+import chordwise as cw
+import numpy as np
+
+DATA = Path(os.environ.get("CHORDWISE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+def data_files(*patterns):
+    """The public models and graphs that match, without their evidence files."""
+    found = [path for pattern in patterns for path in sorted(DATA.glob(pattern))]
+    if not found:
+        raise SystemExit(f"no data in {DATA}; set CHORDWISE_DATA (see docs/benchmarks.md)")
+    return [path for path in found if ".evid" not in path.name]
+
+
+def name_of(path):
+    return path.name.partition(".")[0]
+
+
+def read(path):
+    with warnings.catch_warnings(action="ignore", category=cw.FormatWarning):
+        return cw.read(path)
+
+
+def shuffled(graph, seed=0):
+    """The graph with its nodes renumbered at random from 0, so no tool gains from file order."""
+    graph = cw.as_graph(graph)
+    new = np.random.default_rng(seed).permutation(len(graph.nodes))
+    number = dict(zip(graph.nodes, new.tolist(), strict=True))
+    edges = [(number[u], number[v]) for u, v in graph.edges]
+    return cw.Graph(edges, len(new), {number[node]: count for node, count in graph.states.items()})
+
+
+def race(*calls, seconds=0.25):
+    """Each call's best time. The calls take turns, so that noise hits them alike."""
+    best = [float("inf")] * len(calls)
+    started, rounds = time.perf_counter(), 0
+    gc.collect()
+    while (spent := time.perf_counter() - started) < seconds or (rounds < 3 and spent < 3):
+        for index, call in enumerate(calls):
+            before = time.perf_counter()
+            call()
+            best[index] = min(best[index], time.perf_counter() - before)
+        rounds += 1
+    return best
+
+
+def duration(seconds):
+    for scale, unit in [(1e-6, "us"), (1e-3, "ms")]:
+        if seconds < 999.5 * scale:
+            return f"{seconds / scale:.3g} {unit}"
+    return f"{seconds:.3g} s"
+
+
+def row(name, *cells):
+    print(f"{name:<34}", *(f"{cell:>11}" for cell in cells), flush=True)
+
+
+def summarise(title, ratios):
+    """Prints the geometric mean and the extremes of `{name: ratio}`."""
+    least, most = min(ratios, key=ratios.get), max(ratios, key=ratios.get)
+    print(
+        f"{title}: geometric mean {statistics.geometric_mean(ratios.values()):.3g}x over "
+        f"{len(ratios)}; least {ratios[least]:.3g}x ({least}), most {ratios[most]:.3g}x ({most})"
+    )

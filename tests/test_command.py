@@ -1,0 +1,71 @@
+"""The command line."""
+
+import json
+import subprocess
+import sys
+
+import chordwise as cw
+import pytest
+from support import complete
+
+
+def command(*arguments):
+    line = [sys.executable, "-m", "chordwise", *map(str, arguments)]
+    return subprocess.run(line, capture_output=True, text=True, timeout=120)
+
+
+def test_the_summary(greenhouse):
+    done = command("triangulate", greenhouse)
+    size = cw.triangulate(cw.read(greenhouse)).total_table_size
+    assert (done.returncode, done.stderr) == (0, "")
+    assert f"total table size  {size}\n" in done.stdout
+    assert all(word in done.stdout for word in ("width", "memory", "time"))
+
+
+def test_json_and_output_carry_the_options(greenhouse, tmp_path):
+    options = (
+        "--method minweight --seed 3 --restarts 4 --stages season,soil --together heater,harvest"
+    )
+    done = command(
+        "triangulate", greenhouse, *options.split(), "--json", "--output", tmp_path / "t.json"
+    )
+    constraints = {"stages": [["season", "soil"]], "together": [["heater", "harvest"]]}
+    expected = cw.triangulate(cw.read(greenhouse), "minweight", seed=3, restarts=4, **constraints)
+    record = json.loads(done.stdout)
+    assert record["order"] == list(expected.order)
+    assert (record["width"], record["total_table_size"]) == (
+        expected.width,
+        expected.total_table_size,
+    )
+    assert json.loads((tmp_path / "t.json").read_text()) == record
+    assert [path.name for path in tmp_path.iterdir()] == ["t.json"]
+
+
+def test_the_order_as_text(greenhouse, tmp_path):
+    command("triangulate", greenhouse, "-o", tmp_path / "order.txt")
+    expected = cw.triangulate(cw.read(greenhouse)).order
+    assert tuple((tmp_path / "order.txt").read_text().split()) == expected
+
+
+def test_sizes_with_thousands_of_digits(file_with):
+    lines = "".join(f"{u} {v}\n" for u, v in complete(range(1, 501)))
+    path = file_with("k.gr", f"p tw 500 124750\n{lines}")
+    done = command("triangulate", path, "--json", "--states", 10**10)
+    assert f'"total_table_size": 1{"0" * 5000},' in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("p tw 2 1\n1 3\n", [], "g.gr: line 2: vertex 3 is out of the range"),
+        ("p tw 2 0\n", ["--method", "best"], 'unknown method "best"'),
+        ("p tw 2 0\n", ["--restarts", "many"], "--restarts"),
+        ("p tw 2 0\n", ["--together", "1,7"], "unknown node '7'"),
+        ("p tw 2 0\n", ["--output", "no/such/folder.json"], "No such file"),
+    ],
+)
+def test_bad_input_gives_one_line_and_status_two(file_with, text, options, message):
+    done = command("triangulate", file_with("g.gr", text), *options)
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert done.stderr.count("\n") == 1

@@ -1,0 +1,190 @@
+"""Reading files."""
+
+import csv
+import gzip
+
+import chordwise as cw
+import numpy as np
+import pytest
+from support import refused
+
+BIF = """network n { property note = "a; b" ; }
+variable rain { type discrete [ 2 ] { no, yes }; }
+variable grass { type discrete [ 3 ] { <5, Asy/Patch, >=7.5 }; property x = (1, 2)
+}
+probability ( rain ) { table 0.8, 2e-1; }
+probability ( grass | rain ) {
+  (no) 0.7, 0.2, 0.1;
+  (yes) 0.1, 0.3, 0.6;
+}
+"""
+ROWS = "(no) 0.7, 0.2, 0.1;\n  (yes) 0.1, 0.3, 0.6;"
+UAI = "BAYES\n2\n2 3\n2\n1 0\n2 0 1\n\n2\n0.8 2e-1\n6\n0.7 0.2 0.1\n0.1 0.3 0.6\n"
+GR = "c a path and a lone vertex\np tw 4 2\n1 2\n2 3\n"
+TABLES = [[0.8, 0.2], [[0.7, 0.2, 0.1], [0.1, 0.3, 0.6]]]
+
+
+def content(model):
+    if isinstance(model, cw.Graph):
+        return model
+    return dict(model.state_names), {
+        factor.scope: factor.table.tolist() for factor in model.factors
+    }
+
+
+def test_bif(file_with):
+    names, tables = content(cw.read(file_with("m.bif", BIF)))
+    assert names == {"rain": ("no", "yes"), "grass": ("<5", "Asy/Patch", ">=7.5")}
+    assert tables == {("rain",): TABLES[0], ("rain", "grass"): TABLES[1]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BIF.replace(ROWS, "table 0.7 0.1 0.2 0.3 0.1 0.6;"),
+        BIF.replace(ROWS, "default 0.7 0.2 0.1; (yes) 0.1 0.3 0.6;"),
+        BIF.replace("grass | rain", '"grass" /* given */ "rain"').replace("no, yes", '"no" "yes"'),
+        BIF.replace("variable", "VARIABLE").replace("table", "// prior\nTable"),
+        BIF[BIF.index("probability") :] + BIF[: BIF.index("probability")],
+    ],
+    ids=["flat", "default", "quoted", "case", "tables first"],
+)
+def test_bif_dialects(file_with, text):
+    assert content(cw.read(file_with("a.bif", text))) == content(cw.read(file_with("b.bif", BIF)))
+
+
+def test_bif_state_names_may_hold_blanks(file_with):
+    model = cw.read(file_with("m.bif", BIF.replace("yes", "a lot")))
+    assert model.state_names["rain"] == ("no", "a lot")
+
+
+def test_bif_warns_of_one_stray_variable(file_with):
+    with pytest.warns(cw.FormatWarning, match='line 10: variable "x" has no table'):
+        model = cw.read(file_with("m.bif", BIF + "variable x { type discrete [1] { a }; }"))
+    assert (len(model.variables), len(model.factors)) == (3, 2)
+
+
+def test_bif_noisy_max_rows_are_completed(file_with):
+    text = (
+        "".join(f"variable {v} {{ type discrete [2] {{ 0, 1 }}; }}" for v in "abc")
+        + """
+    probability (a) { table 0.5 0.5; } probability (b) { table 0.5 0.5; }
+    probability (c | a, b) { property function max; 
+        (0, 0) 0.8 0.2; (1, 0) 0.4 0.6; (0, 1) 0.2 0.8; }
+    """
+    )
+    table = cw.read(file_with("m.bif", text)).factors[2].table
+    assert table[..., 0] == pytest.approx(np.array([[0.8, 0.2], [0.4, 0.8 * 0.5 * 0.25]]))
+    with refused(ValueError, "lacks rows"):
+        cw.read(file_with("m.bif", text.replace("(1, 0) 0.4 0.6;", "")))
+
+
+def test_uai(file_with):
+    _, tables = content(cw.read(file_with("m.uai", UAI.replace("2 3\n", "2 3# states\n"))))
+    assert tables == {(0,): TABLES[0], (0, 1): TABLES[1]}
+
+
+def test_uai_keeps_variables_with_a_unary_factor_or_none(file_with):
+    model = cw.read(file_with("m.uai", "MARKOV 3 2 2 4 2 1 0 0 2 1e-3 1 1 5"))
+    assert model.states == {0: 2, 1: 2, 2: 4}
+    assert content(model)[1] == {(0,): [0.001, 1], (): 5}
+
+
+def test_uai_warns_of_rows_that_do_not_sum_to_one(file_with):
+    with pytest.warns(cw.FormatWarning, match="m.uai: line 10: .*sum to 1"):
+        cw.read(file_with("m.uai", UAI.replace("0.7", "0.9")))
+
+
+def test_dimacs(file_with):
+    expected = cw.Graph([(1, 2), (2, 3)], nodes=[1, 2, 3, 4])
+    assert cw.read(file_with("g.gr", GR)) == expected
+    assert cw.read(file_with("g.col", "p edge 4 4\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n")) == expected
+
+
+SAVED_AS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "bom": lambda text: "\ufeff" + text,
+    "blank rows": lambda text: "\n" + text.replace("\n", " \n\n"),
+    "no last line end": str.rstrip,
+}
+
+
+@pytest.mark.parametrize(("suffix", "text"), [("bif", BIF), ("uai", UAI), ("gr", GR)])
+@pytest.mark.parametrize("variant", SAVED_AS)
+def test_files_as_people_save_them(file_with, suffix, text, variant):
+    saved = file_with(f"M.{suffix.upper()}.GZ", gzip.compress(SAVED_AS[variant](text).encode()))
+    assert content(cw.read(saved)) == content(cw.read(file_with("clean", text), suffix))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "message"),
+    [
+        ("bif", "", "line 1: the file declares no variables"),
+        ("bif", BIF[:-20], "line 8: the file ends early"),
+        ("bif", BIF[: BIF.index("probability")], 'line 2: variable "rain" has no table'),
+        ("bif", BIF.replace("| rain", "| snow"), 'line 6: variable "snow" is not declared'),
+        ("bif", BIF.replace("(yes)", "(maybe)"), 'line 8: variable "rain" has no state "maybe"'),
+        ("bif", BIF.replace("(yes)", "(no)"), "line 8: this row is given twice"),
+        ("bif", BIF.replace("(no) 0.7, 0.2, 0.1;", ""), 'line 6: the table of "grass" lacks rows'),
+        ("bif", BIF.replace("0.3, ", ""), "line 8: expected 3 numbers, found 2"),
+        ("bif", BIF.replace("0.3", "nan"), 'line 8: expected a number, found "nan"'),
+        ("bif", BIF.replace("[ 2 ]", "[ 3 ]"), "line 2: expected 3 state names, found 2"),
+        (
+            "bif",
+            BIF.replace("( rain ) { table", "( rain | grass ) { default"),
+            "line .*directed cycle",
+        ),
+        ("uai", UAI.replace("2 0 1", "2 0 2"), "line 6: variable 2 is out of range"),
+        ("uai", UAI.replace("2 0 1", "2 1 1"), "line 6: variable 1 is twice in one scope"),
+        (
+            "uai",
+            UAI.replace("\n6\n", "\n5\n"),
+            "line 10: table 1 has 5 entries, but its scope needs 6",
+        ),
+        ("uai", UAI.replace("2 3", "2 0"), "line 3: variable 1 has no states"),
+        ("uai", UAI.replace("1 0\n", "2 1 0\n"), "line .*directed cycle"),
+        ("uai", UAI + "7", "line 13: expected the end of the file"),
+        ("uai", UAI[:-5], "line 12: the file ends early"),
+        ("gr", GR.replace("2 3", "2 5"), "line 4: vertex 5 is out of the range 1 to 4"),
+        ("gr", GR.replace("\n", "\r").replace("2 3", "0 3"), "line 4: vertex 0"),
+        ("gr", GR.replace("2 3\n", ""), "line 2: the header promises 2 edges, but the file has 1"),
+        ("gr", GR.replace("1 2", "1 2 3"), "line 3: expected the end of the line"),
+        ("gr", "1 2\n", "line 1: expected a header"),
+        ("gr", "p tw 900000000000 0", "line 1: 900000000000 vertices exceed the limit"),
+        ("gr", b"c caf\xe9\n", "line 1: not UTF-8"),
+        ("gr.gz", gzip.compress(GR.encode(), mtime=0)[:-9], "damaged gzip data"),
+        ("xyz", "", "unknown format 'xyz'"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_faults_name_file_line_and_cause(file_with, suffix, text, message):
+    with refused(ValueError, rf"bad\.{suffix}: {message}"):
+        cw.read(file_with(f"bad.{suffix}", text))
+
+
+def test_a_missing_file(tmp_path):
+    with refused(FileNotFoundError, "absent.bif: No such file"):
+        cw.read(tmp_path / "absent.bif")
+
+
+@pytest.mark.filterwarnings("ignore:.*carpo.*N117:chordwise.FormatWarning")
+def test_public_networks_are_normalised(public_data):
+    paths = [*public_data.glob("bnlearn/*"), *public_data.glob("formats/bif/*")]
+    assert len(paths) > 24
+    for path in paths:
+        for factor in cw.read(path).factors:
+            assert np.abs(factor.table.sum(axis=-1) - 1).max() < 0.02, path
+
+
+def test_no_result_beats_a_published_optimum(public_data):
+    with (public_data / "known.tsv").open() as stream:
+        rows = [row for row in csv.DictReader(stream, delimiter="\t") if row["status"] == "optimal"]
+    assert rows
+    for row in rows:
+        objective = "width" if row["measure"] == "treewidth" else "table_size"
+        result = cw.triangulate(
+            cw.read(public_data / row["instance"]), "minfill", objective=objective
+        )
+        found = result.width if objective == "width" else result.total_table_size
+        assert result.lower_bound <= int(row["value"]) <= found, row

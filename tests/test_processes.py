@@ -1,0 +1,59 @@
+"""Long calls among threads, signals and child processes."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import chordwise as cw
+import numpy as np
+import pytest
+from support import grid
+
+
+def tangle(size, degree=3):
+    return cw.Graph(np.random.default_rng(0).integers(size, size=(degree * size, 2)), size)
+
+
+# Each would run for minutes or more.
+ENDLESS = {
+    "one run": lambda: cw.triangulate(tangle(100_000), "minfill"),
+    "restarts": lambda: cw.triangulate(grid(20), "minwidth", restarts=10**9, threads=2),
+    "h1": lambda: cw.triangulate(cw.Graph(tangle(600, 600).edges, 601), "h1"),
+    "mcs_m": lambda: cw.triangulate(tangle(300_000), "mcs_m"),
+    "auto": lambda: cw.triangulate(grid(40), time_limit=3600),
+}
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_long_calls_release_the_gil_and_stop_on_ctrl_c(name):
+    # The timer's thread can only send the signal if the call lets go of the GIL.
+    timer = threading.Timer(0.4, os.kill, (os.getpid(), signal.SIGINT))
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ENDLESS[name]()
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)
+
+
+def threaded_search(graph):
+    return cw.triangulate(graph, "minfill", restarts=50, threads=2)
+
+
+def test_python_threads_share_a_graph():
+    graph = tangle(150)
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(threaded_search, [graph] * 8)) == {threaded_search(graph)}
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+@pytest.mark.parametrize("start", multiprocessing.get_all_start_methods())
+def test_a_child_process_searches_after_its_parent_did(start):
+    graph = tangle(150)
+    expected = threaded_search(graph)
+    with ProcessPoolExecutor(1, multiprocessing.get_context(start)) as pool:
+        assert pool.submit(threaded_search, graph).result(timeout=60) == expected
