@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import combinations
 
 import chordwise as cw
+import numpy as np
 import pytest
 from chordwise import strategies as cws
 from hypothesis import strategies as st
@@ -58,3 +59,10 @@ def run_python(script, *arguments, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def edge_table(edges, arity, dense=False):
+    """2 on the rows that are an edge, else 1; if `dense`, 1 plus the edges with both ends on."""
+    on = np.indices((2,) * arity, np.int8)
+    inside = sum((on[u] & on[v] for u, v in edges), np.zeros((2,) * arity))
+    return 1 + (inside if dense else inside * (on.sum(axis=0) == 2))

@@ -47,6 +47,16 @@ def test_the_order_as_text(greenhouse, tmp_path):
     assert tuple((tmp_path / "order.txt").read_text().split()) == expected
 
 
+def test_lift(file_with):
+    model = file_with("m.uai", "MARKOV 3 2 2 2 2 2 0 1 2 1 2 4 1 2 3 4 4 1 3 2 4")
+    assert "3 in 2 groups" in command("lift", model).stdout
+    record = json.loads(command("lift", model, "--json").stdout)
+    assert (record["variable_groups"], record["factor_groups"]) == ([[0, 2], [1]], [[0, 1]])
+    observed = command("lift", model, "--json", "--evidence", file_with("m.evid", "1 0 1"))
+    assert json.loads(observed.stdout)["variable_groups"] == [[0], [1], [2]]
+    assert command("lift", file_with("g.gr", "p tw 1 0")).returncode == 2
+
+
 def test_sizes_with_thousands_of_digits(file_with):
     lines = "".join(f"{u} {v}\n" for u, v in complete(range(1, 501)))
     path = file_with("k.gr", f"p tw 500 124750\n{lines}")

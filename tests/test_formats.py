@@ -101,6 +101,38 @@ def test_dimacs(file_with):
     assert cw.read(file_with("g.col", "p edge 4 4\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n")) == expected
 
 
+@pytest.mark.parametrize("text", ["2 0 1 1 2", "1\n2 0 1 1 2\n", "2\r\n 0 1 # rain\r\n 1 2\r\n"])
+def test_evidence_in_both_dialects(file_with, text):
+    path = file_with("m.evid", text)
+    assert cw.read_evidence(path) == {0: 1, 1: 2}
+    assert cw.read_evidence(path, cw.read(file_with("m.bif", BIF))) == {
+        "rain": "yes",
+        "grass": ">=7.5",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "evidence"), [("0", {}), ("1 0", {}), ("1 1 0", {1: 0}), ("1 1 0 1", {0: 1})]
+)
+def test_short_evidence(file_with, text, evidence):
+    assert cw.read_evidence(file_with("m.evid", text)) == evidence
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("2 0 1", "need 4 more numbers, not 2"),
+        ("1 2 0", "variable 2 is not in the model"),
+        ("1 0 2", "has no state 2"),
+        ("2 0 0 0 1", "two states"),
+    ],
+)
+def test_bad_evidence(file_with, text, message):
+    with refused(ValueError, f"m.evid: line 1: .*{message}"):
+        cw.read_evidence(file_with("m.evid", text), cw.read(file_with("m.uai", UAI)))
+
+
 SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),

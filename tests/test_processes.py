@@ -9,11 +9,17 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import chordwise as cw
 import numpy as np
 import pytest
-from support import grid
+from support import cycle, edge_table, grid
 
 
 def tangle(size, degree=3):
     return cw.Graph(np.random.default_rng(0).integers(size, size=(degree * size, 2)), size)
+
+
+def two_regular_tables():
+    return edge_table(cycle(14), 14), edge_table(
+        cycle(7) + [(u + 7, v + 7) for u, v in cycle(7)], 14
+    )
 
 
 # Each would run for minutes or more.
@@ -22,6 +28,10 @@ ENDLESS = {
     "restarts": lambda: cw.triangulate(grid(20), "minwidth", restarts=10**9, threads=2),
     "h1": lambda: cw.triangulate(cw.Graph(tangle(600, 600).edges, 601), "h1"),
     "mcs_m": lambda: cw.triangulate(tangle(300_000), "mcs_m"),
+    **{
+        method: lambda method=method: cw.are_exchangeable(*two_regular_tables(), method)
+        for method in ("naive", "acp", "deft")
+    },
     "auto": lambda: cw.triangulate(grid(40), time_limit=3600),
 }
 

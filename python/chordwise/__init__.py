@@ -1,6 +1,6 @@
 """Small junction trees and exchangeable factors for graphical models."""
 
-from chordwise._convert import as_graph
+from chordwise._convert import as_factor_graph, as_graph
 from chordwise._errors import (
     ChordwiseError,
     FileError,
@@ -10,9 +10,21 @@ from chordwise._errors import (
     InputTypeError,
     LimitError,
 )
+from chordwise._exchange import (
+    Rearrangements,
+    are_exchangeable,
+    buckets,
+    canonical_form,
+    commutative_arguments,
+    degree_of_freedom,
+    find_rearrangement,
+    group_exchangeable,
+    possible_rearrangements,
+)
 from chordwise._factor_graph import Factor, FactorGraph
-from chordwise._files import read
+from chordwise._files import read, read_evidence
 from chordwise._graph import Graph
+from chordwise._lifting import LiftedEdge, LiftedFactor, LiftedGraph, LiftedVariable, colour_passing
 from chordwise._native import VERSION as __version__
 from chordwise._result import JunctionTree, Triangulation
 from chordwise._triangulate import eliminate, is_chordal, total_table_size, triangulate
@@ -28,13 +40,29 @@ __all__ = [
     "InputError",
     "InputTypeError",
     "JunctionTree",
+    "LiftedEdge",
+    "LiftedFactor",
+    "LiftedGraph",
+    "LiftedVariable",
     "LimitError",
+    "Rearrangements",
     "Triangulation",
     "__version__",
+    "are_exchangeable",
+    "as_factor_graph",
     "as_graph",
+    "buckets",
+    "canonical_form",
+    "colour_passing",
+    "commutative_arguments",
+    "degree_of_freedom",
     "eliminate",
+    "find_rearrangement",
+    "group_exchangeable",
     "is_chordal",
+    "possible_rearrangements",
     "read",
+    "read_evidence",
     "total_table_size",
     "triangulate",
 ]

@@ -19,6 +19,11 @@ def as_graph(graph: Any, states: States | None = None) -> Graph:
     return converted if states is None else converted.with_states(states)
 
 
+def as_factor_graph(model: Any) -> FactorGraph:
+    """The `FactorGraph` of anything that `colour_passing` takes."""
+    return model if isinstance(model, FactorGraph) else FactorGraph(model)
+
+
 def _convert(graph: Any) -> Graph:
     if type(graph) is list:
         return Graph(graph)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
@@ -16,7 +16,7 @@ from chordwise._errors import InputError, InputTypeError
 from chordwise._frozen import Frozen
 from chordwise._graph import Graph
 from chordwise._labels import Nodes
-from chordwise._tables import as_table, common_dtype
+from chordwise._tables import as_table, end_to_end
 
 
 class Factor(NamedTuple):
@@ -54,7 +54,7 @@ class FactorGraph(Frozen):
         _, variables = _native.Lists.from_labels([declared, *scopes], None)
         numbered, _ = _native.Lists.from_labels(scopes, variables)
         counts = _count_states(numbered, tables, variables, list(declared.values()))
-        cells = np.concatenate(tables or [np.empty(0)], axis=None, dtype=common_dtype(tables))
+        cells = end_to_end(tables)
         if (cells != cells).any():
             index = next(i for i, table in enumerate(tables) if (table != table).any())
             raise InputError(f"the table of factor {index} holds NaN")
@@ -102,13 +102,13 @@ class FactorGraph(Frozen):
     @cached_property
     def factors(self) -> tuple[Factor, ...]:
         """The factors, in their given order."""
-        factors, start = [], 0
-        shapes: Any = self._scopes.tuples(tuple(self._counts.tolist()))
-        for scope, shape in zip(self._scopes.tuples(self.variables), shapes, strict=True):
-            end = start + math.prod(shape)
-            factors.append(Factor(scope, self._cells[start:end].reshape(shape)))
-            start = end
-        return tuple(factors)
+        tables = self._tables(np.arange(len(self._scopes)))
+        return tuple(map(Factor, self._scopes.tuples(self.variables), tables))
+
+    def _tables(self, indices: NDArray[np.intp]) -> list[NDArray[Any]]:
+        shapes = self._scopes.tuples(tuple(self._counts.tolist()))
+        starts = [0, *accumulate(map(math.prod, shapes))]
+        return [self._cells[starts[i] : starts[i + 1]].reshape(shapes[i]) for i in indices.tolist()]
 
     @cached_property
     def graph(self) -> Graph:

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
+from typing import Any, Self, TypeAlias, TypedDict, TypeVar, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,31 +8,46 @@ _Nodes: TypeAlias = tuple[Hashable, ...] | range
 _Labels: TypeAlias = tuple[Hashable, ...]
 _Pairs: TypeAlias = tuple[tuple[Hashable, Hashable], ...]
 _Indices: TypeAlias = NDArray[np.uint32]
+_Encoded: TypeAlias = tuple[tuple[int, ...], NDArray[np.uint64], bool]
+_Label = TypeVar("_Label")
 
 __all__ = [
+    "MAX_TABLE_CELLS",
     "MAX_VERTICES",
     "METHODS",
     "VERSION",
     "Graph",
     "Lists",
     "Triangulation",
+    "buckets",
+    "canonical_axes",
+    "classify",
+    "colour_passing",
+    "commutative_classes",
+    "degree_of_freedom",
     "eliminate",
+    "find_rearrangement",
     "parse_dimacs",
+    "parse_evidence",
     "parse_model",
+    "possible_rearrangements",
     "triangulate",
 ]
 
 VERSION: str
 METHODS: list[str]
 MAX_VERTICES: int
+MAX_TABLE_CELLS: int
 
 @final
 class Lists:
     def __new__(cls, offsets: _Indices, items: _Indices) -> Self: ...
     @staticmethod
     def from_labels(lists: Iterable[Any], nodes: _Nodes | None) -> tuple[Lists, _Nodes]: ...
+    @staticmethod
+    def grouping(labels: _Indices) -> Lists: ...
     def arrays(self) -> tuple[_Indices, _Indices]: ...
-    def tuples(self, nodes: _Labels) -> tuple[_Labels, ...]: ...
+    def tuples(self, nodes: tuple[_Label, ...]) -> tuple[tuple[_Label, ...], ...]: ...
     def frozensets(self, nodes: _Labels) -> tuple[frozenset[Hashable], ...]: ...
     def __len__(self) -> int: ...
 
@@ -103,3 +118,18 @@ class ParsedModel(TypedDict):
 
 def parse_model(text: str, format: str) -> ParsedModel: ...
 def parse_dimacs(text: str) -> tuple[Graph, int]: ...
+def parse_evidence(text: str, states: list[int] | None) -> list[tuple[int, int]]: ...
+def find_rearrangement(
+    a: _Encoded, b: _Encoded, method: str, tolerance: tuple[float, bool] | None
+) -> list[int] | None: ...
+def possible_rearrangements(
+    a: _Encoded, b: _Encoded
+) -> tuple[Lists, list[list[int]], list[int]]: ...
+def buckets(table: _Encoded) -> tuple[Lists, Lists]: ...
+def degree_of_freedom(table: _Encoded) -> int: ...
+def canonical_axes(table: _Encoded) -> list[int]: ...
+def commutative_classes(table: _Encoded) -> list[int]: ...
+def classify(shapes: Lists, cells: _Encoded) -> _Indices: ...
+def colour_passing(
+    scopes: Lists, shapes: Lists, cells: _Encoded, initial: _Indices
+) -> tuple[_Indices, _Indices, _Indices]: ...

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from chordwise import ChordwiseError, __version__
-from chordwise._cli import triangulate
+from chordwise._cli import lift, triangulate
 from chordwise._cli.output import INTERRUPTED, note
 
 BAD_INPUT = 2
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="chordwise", description="Find the structure that makes inference cheap.")
     parser.add_argument("--version", action="version", version=f"chordwise {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (triangulate,):
+    for command in (triangulate, lift):
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         command.add_arguments(subparser)

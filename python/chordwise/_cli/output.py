@@ -23,6 +23,10 @@ def note(message: str) -> None:
     print(f"chordwise: {printable(message)}", file=sys.stderr)
 
 
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.5 else f"{seconds:.2f} s"
+
+
 def aligned(rows: Mapping[str, object]) -> str:
     width = max(map(len, rows))
     return "\n".join(f"{name:<{width}}  {printable(value)}" for name, value in rows.items())

@@ -127,6 +127,6 @@ def _summary(result: cw.Triangulation, options: argparse.Namespace, seconds: flo
             "largest table": count_text(result.largest_table),
             "memory": f"{memory_text(result.total_table_size)} as float64",
             "fill edges": count_text(result.fill_count),
-            "time": f"{seconds * 1000:.3g} ms" if seconds < 0.5 else f"{seconds:.2f} s",
+            "time": output.duration(seconds),
         }
     )

@@ -1,5 +1,5 @@
 """Reading and writing files."""
 
-from chordwise._files.readers import read
+from chordwise._files.readers import read, read_evidence
 
-__all__ = ["read"]
+__all__ = ["read", "read_evidence"]

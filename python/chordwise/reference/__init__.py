@@ -10,6 +10,7 @@ from chordwise.reference._checkers import (
     check_junction_tree,
     check_mcs_order,
     check_order,
+    check_rearrangement,
     check_triangulation,
 )
 from chordwise.reference._elimination import (
@@ -25,21 +26,40 @@ from chordwise.reference._elimination import (
     total_table_size,
     width,
 )
+from chordwise.reference._factors import (
+    are_exchangeable,
+    buckets,
+    colour_passing,
+    commutative_arguments,
+    degree_of_freedom,
+    joint,
+    possible_rearrangements,
+    rearrangements,
+)
 
 __all__ = [
     "CheckError",
     "adjacency",
+    "are_exchangeable",
     "best_value",
+    "buckets",
     "check_greedy_order",
     "check_junction_tree",
     "check_mcs_order",
     "check_order",
+    "check_rearrangement",
     "check_triangulation",
+    "colour_passing",
+    "commutative_arguments",
+    "degree_of_freedom",
     "fill_edges",
     "greedy_order",
     "is_chordal",
+    "joint",
     "maximal_cliques",
     "mcs_order",
+    "possible_rearrangements",
+    "rearrangements",
     "removable_fill_edges",
     "score",
     "total_table_size",

@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from chordwise._errors import InputError
 from chordwise.reference import _elimination as oracle
 from chordwise.reference._elimination import Node, Sets
+from chordwise.reference._factors import rearrangements
 
 
 class CheckError(InputError, AssertionError):
@@ -158,3 +161,18 @@ def _check_sets(name: str, found: Sets, expected: Iterable[frozenset[Node]]) -> 
     ]:
         if sets:
             raise CheckError(name, f"{min(map(_shown, sets))} {fault}")
+
+
+def check_rearrangement(a: Any, b: Any, axes: Sequence[int] | None) -> None:
+    """`b.transpose(axes)` equals `a`; or, if `axes` is None, no permutation makes it so."""
+    a, b = np.asarray(a), np.asarray(b)
+    if axes is None:
+        for missed in rearrangements(a, b):
+            raise CheckError("completeness", f"the axes {missed} make the tables equal")
+    elif sorted(axes) != list(range(b.ndim)) or b.transpose(axes).shape != a.shape:
+        raise CheckError("shape", f"the axes {tuple(axes)} do not turn {b.shape} into {a.shape}")
+    else:
+        for row in np.ndindex(a.shape):
+            wanted, found = a.item(row), b.transpose(axes).item(row)
+            if wanted != found:
+                raise CheckError("equality", f"row {row} has {found}, not {wanted}")

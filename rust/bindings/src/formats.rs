@@ -1,6 +1,6 @@
 //! File parsers.
 
-use chordwise_core::formats::{bif, dimacs, uai};
+use chordwise_core::formats::{bif, dimacs, evidence, uai};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -34,6 +34,15 @@ pub fn parse_model<'py>(py: Python<'py>, text: &str, format: &str) -> PyResult<P
         cells: model.cells.into_pyarray(py),
         warnings: model.warnings,
     })
+}
+
+#[pyfunction]
+pub fn parse_evidence(
+    py: Python,
+    text: &str,
+    states: Option<Vec<u64>>,
+) -> PyResult<Vec<(u32, usize)>> {
+    detached(py, |watch| evidence::parse(text, states.as_deref(), watch))
 }
 
 /// The graph and its number of vertices.

@@ -2,6 +2,7 @@
 
 mod call;
 mod criterion;
+mod factor;
 mod formats;
 mod graph;
 mod labels;
@@ -13,7 +14,12 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::formats::{parse_dimacs, parse_model};
+    use crate::factor::{
+        buckets, canonical_axes, classify, colour_passing, commutative_classes, degree_of_freedom,
+        find_rearrangement, possible_rearrangements,
+    };
+    #[pymodule_export]
+    use crate::formats::{parse_dimacs, parse_evidence, parse_model};
     #[pymodule_export]
     use crate::graph::Graph;
     #[pymodule_export]
@@ -26,6 +32,7 @@ mod _native {
         use chordwise_core::search::Method;
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("METHODS", Method::NAMED.map(|(name, _)| name))?;
+        module.add("MAX_TABLE_CELLS", chordwise_core::limits::TABLE_CELLS.most)?;
         module.add("MAX_VERTICES", chordwise_core::limits::VERTICES.most)
     }
 }

@@ -6,7 +6,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyTuple};
 
-use crate::call::{breathe, to_python};
+use crate::call::{breathe, detached, to_python};
 use crate::labels::{Interner, iterate, labelled, tuple_of};
 
 type Array<'py> = Bound<'py, PyArray1<u32>>;
@@ -39,6 +39,14 @@ impl Lists {
             numbered.push(&list).map_err(to_python)?;
         }
         Ok((Self(numbered), interner.into_nodes()?))
+    }
+
+    /// For each label from zero, the indices that have it.
+    #[staticmethod]
+    fn grouping(py: Python, labels: PyReadonlyArray1<u32>) -> PyResult<Self> {
+        let labels = labels.as_array().to_vec();
+        let bound = labels.iter().max().map_or(0, |&last| last as usize + 1);
+        detached(py, |watch| graph::Lists::grouping(labels, bound, watch)).map(Self)
     }
 
     /// The offsets and the items.

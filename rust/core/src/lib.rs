@@ -7,6 +7,7 @@
 mod bits;
 pub mod eliminate;
 mod error;
+pub mod factor;
 pub mod formats;
 pub mod graph;
 pub mod limits;

@@ -69,3 +69,11 @@ pub fn ensure_memory(bytes: usize) -> Result<()> {
     }
     Ok(())
 }
+
+/// `items.to_vec()`, for lengths that the input controls.
+pub fn copied<T: Clone>(items: &[T]) -> Result<Vec<T>> {
+    let mut copy = Vec::new();
+    reserve(&mut copy, items.len())?;
+    copy.extend_from_slice(items);
+    Ok(copy)
+}

@@ -76,6 +76,23 @@ impl<'a> Watch<'a> {
         self.stop.is_some_and(|stop| stop.load(Relaxed))
     }
 
+    /// An unstable sort that can be interrupted: it halves the items until the parts are brief.
+    pub fn sort_by<T>(
+        &mut self,
+        items: &mut [T],
+        compare: impl Fn(&T, &T) -> std::cmp::Ordering + Copy,
+    ) -> Result<()> {
+        const BRIEF: usize = 1 << 20;
+        self.tick(8 * items.len())?;
+        if items.len() <= BRIEF {
+            items.sort_unstable_by(compare);
+            return Ok(());
+        }
+        let (low, _, high) = items.select_nth_unstable_by(items.len() / 2, compare);
+        self.sort_by(low, compare)?;
+        self.sort_by(high, compare)
+    }
+
     /// Runs `job` until `deadline`; `None` means that time ran out first.
     pub fn until<T>(
         &mut self,

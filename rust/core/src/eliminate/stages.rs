@@ -40,9 +40,8 @@ impl Stages {
     /// From each vertex's stage number.
     pub fn from_numbers(stage_of: Vec<u32>) -> Result<Self> {
         let count = stage_of.iter().max().map_or(0, |&last| last as usize + 1);
-        let singletons = Lists::from_parts((0..=stage_of.len() as u32).collect(), stage_of)?;
-        let members = singletons.transpose(count, &mut Watch::default())?;
-        Ok(Self { stage_of: singletons.into_parts().1, members })
+        let members = Lists::grouping(stage_of.clone(), count, &mut Watch::default())?;
+        Ok(Self { stage_of, members })
     }
 
     #[inline]

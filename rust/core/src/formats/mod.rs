@@ -2,6 +2,7 @@
 
 pub mod bif;
 pub mod dimacs;
+pub mod evidence;
 mod model;
 mod network;
 mod noisy_max;

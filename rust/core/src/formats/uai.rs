@@ -6,7 +6,7 @@ use crate::graph::Vertex;
 use crate::limits;
 use crate::{Result, Watch};
 
-static SYNTAX: Syntax = Syntax::new(b"#", "#", false);
+pub(super) static SYNTAX: Syntax = Syntax::new(b"#", "#", false);
 
 /// Published tables are rounded to a few digits, so rows may miss one by this much.
 const ROW_SUM_TOLERANCE: f64 = 0.011;

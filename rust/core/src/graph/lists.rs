@@ -92,6 +92,12 @@ impl Lists {
         Ok(transposed.finish())
     }
 
+    /// For each label below `bound`, the indices that have it, ascending.
+    pub fn grouping(labels: Vec<u32>, bound: usize, watch: &mut Watch) -> Result<Self> {
+        limits::ensure_memory(8 * labels.len())?;
+        Self { offsets: (0..=labels.len() as u32).collect(), items: labels }.transpose(bound, watch)
+    }
+
     /// Drops consecutive repeats within each list.
     pub fn dedup(&mut self) {
         let (mut kept, mut start) = (0, 0);

@@ -1,8 +1,4 @@
-"""Hypothesis strategies for fuzzing graph and inference pipelines.
-
-Examples shrink towards few nodes, few edges, two states and small potentials. Nodes are the
-integers from 0.
-"""
+"""Strategies for graphs and orders. Nodes are the integers from 0."""
 
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -14,8 +10,6 @@ from chordwise._convert import as_graph
 from chordwise._errors import InputError
 from chordwise._graph import Graph
 
-__all__ = ["Dag", "bipartite_graphs", "chordal_graphs", "dags", "graphs", "orders", "state_counts"]
-
 # Above this many nodes, edges are drawn as pairs and not as one coin for each possible edge.
 _FEW_NODES = 16
 
@@ -24,7 +18,7 @@ class StrategyError(InputError, InvalidArgument):
     """A strategy's arguments allow no example."""
 
 
-def _between(name: str, least: Any, most: Any, floor: int = 0) -> st.SearchStrategy[int]:
+def between(name: str, least: Any, most: Any, floor: int = 0) -> st.SearchStrategy[int]:
     if not (isinstance(least, int) and isinstance(most, int) and floor <= least <= most):
         raise StrategyError(
             f"need integers {floor} <= min_{name} <= max_{name}, not {least!r} and {most!r}"
@@ -34,7 +28,7 @@ def _between(name: str, least: Any, most: Any, floor: int = 0) -> st.SearchStrat
 
 def state_counts(*, min_states: int = 1, max_states: int = 5) -> st.SearchStrategy[int]:
     """One state count, shrinking towards two. Pass it as `states=` to a graph strategy."""
-    counts = _between("states", min_states, max_states, floor=1)
+    counts = between("states", min_states, max_states, floor=1)
     return st.just(2) | counts if min_states <= 2 <= max_states else counts
 
 
@@ -63,8 +57,8 @@ def _pairs(draw: st.DrawFn, count: int) -> list[tuple[int, int]]:
 def graphs(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Graph]:
-    """Graphs from edgeless to complete. Nodes have two states unless `states` draws them."""
-    sizes = _between("nodes", min_nodes, max_nodes)
+    """Graphs of any density. Nodes have two states unless `states` draws them."""
+    sizes = between("nodes", min_nodes, max_nodes)
 
     @st.composite
     def graph(draw: st.DrawFn) -> Graph:
@@ -78,7 +72,7 @@ def chordal_graphs(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Graph]:
     """Chordal graphs: each new node joins part of an earlier clique, and all are then renumbered."""
-    sizes = _between("nodes", min_nodes, max_nodes)
+    sizes = between("nodes", min_nodes, max_nodes)
 
     @st.composite
     def graph(draw: st.DrawFn) -> Graph:
@@ -120,7 +114,7 @@ def dags(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Dag]:
     """Directed acyclic graphs, whose node order need not be topological."""
-    sizes = _between("nodes", min_nodes, max_nodes)
+    sizes = between("nodes", min_nodes, max_nodes)
 
     @st.composite
     def dag(draw: st.DrawFn) -> Dag:

@@ -1,0 +1,49 @@
+"""Group the variables and factors that belief propagation cannot tell apart."""
+
+import argparse
+import time
+from pathlib import Path
+from typing import Any
+
+import chordwise as cw
+from chordwise._cli import output
+
+_GROUPS_SHOWN = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    output.add_input_arguments(parser)
+    parser.add_argument("--evidence", type=Path, metavar="FILE", help="a UAI evidence file")
+    output.add_output_arguments(parser, "JSON")
+
+
+def run(options: argparse.Namespace) -> int:
+    model = cw.read(options.file, options.format)
+    if not isinstance(model, cw.FactorGraph):
+        raise cw.InputError(f"{options.file}: this is a graph without tables; lift needs a model")
+    evidence = {} if options.evidence is None else cw.read_evidence(options.evidence, model)
+    started = time.perf_counter()
+    lifted = cw.colour_passing(model, evidence)
+    seconds = time.perf_counter() - started
+
+    def record() -> dict[str, Any]:
+        names = ["variable_groups", "factor_groups", "compression"]
+        return {**{name: getattr(lifted, name) for name in names}, "seconds": seconds}
+
+    def grouped(groups: tuple[tuple[Any, ...], ...]) -> str:
+        return f"{sum(map(len, groups)):,} in {len(groups):,} groups"
+
+    rows = {
+        "model": options.file.name,
+        "observed": f"{len(evidence):,} variables",
+        "variables": grouped(lifted.variable_groups),
+        "factors": grouped(lifted.factor_groups),
+        "compression": f"{lifted.compression:,.2f}x",
+        "time": output.duration(seconds),
+    }
+    largest = sorted(lifted.variable_groups, key=len, reverse=True)[:_GROUPS_SHOWN]
+    for number, group in enumerate((group for group in largest if len(group) > 1), start=1):
+        members = ", ".join(map(str, group[:6])) + (", ..." if len(group) > 6 else "")
+        rows[f"group {number}"] = f"{len(group):,} variables: {members}"
+    output.deliver(options, output.aligned(rows), record, {})
+    return 0

@@ -1,0 +1,160 @@
+"""Exchangeability, colour passing and inference by brute force."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import combinations, permutations, product
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Row: TypeAlias = tuple[int, ...]
+
+
+def _rows(table: ArrayLike) -> dict[Row, Any]:
+    """Each row's potential as a Python number, which compares exactly across types."""
+    array = np.asarray(table)
+    return dict(zip(np.ndindex(array.shape), array.ravel().tolist(), strict=True))
+
+
+def _transposed(rows: dict[Row, Any], axes: Sequence[int]) -> dict[Row, Any]:
+    return {tuple(row[axis] for axis in axes): potential for row, potential in rows.items()}
+
+
+def rearrangements(a: ArrayLike, b: ArrayLike, rtol: float = 0.0) -> Iterator[Row]:
+    """Every `axes` for which `b.transpose(axes)` equals `a`, to within `rtol` of the larger."""
+    of_a, of_b = _rows(a), _rows(b)
+    for axes in permutations(range(np.ndim(b))):
+        moved = _transposed(of_b, axes)
+        if moved == of_a or (
+            rtol
+            and moved.keys() == of_a.keys()
+            and all(math.isclose(moved[row], of_a[row], rel_tol=rtol) for row in of_a)
+        ):
+            yield axes
+
+
+def are_exchangeable(a: ArrayLike, b: ArrayLike, rtol: float = 0.0) -> bool:
+    """Whether some permutation of the axes makes the tables equal."""
+    return next(rearrangements(a, b, rtol), None) is not None
+
+
+def _bucket(shape: Row, row: Row) -> Row:
+    pairs = list(zip(shape, row, strict=True))
+    return tuple(pairs.count((size, state)) for size in sorted(set(shape)) for state in range(size))
+
+
+def buckets(table: ArrayLike) -> dict[Row, list[Any]]:
+    """Potentials in table order, by the count of each value within each class of equal ranges."""
+    found: dict[Row, list[Any]] = {}
+    for row, potential in _rows(table).items():
+        found.setdefault(_bucket(np.shape(table), row), []).append(potential)
+    return found
+
+
+def degree_of_freedom(table: ArrayLike) -> int:
+    """Over buckets of two or more rows, the least product of factorials of multiplicities."""
+    counted = (Counter(bucket).values() for bucket in buckets(table).values() if len(bucket) > 1)
+    return min((math.prod(map(math.factorial, counts)) for counts in counted), default=1)
+
+
+def possible_rearrangements(a: ArrayLike, b: ArrayLike) -> dict[Row, list[set[int]]]:
+    """DEFT's sets for each bucket, for tables with the same ranges."""
+    shape_a, shape_b, of_b = np.shape(a), np.shape(b), _rows(b)
+    in_a, in_b = buckets(a), buckets(b)
+    everywhere = set(range(len(shape_b)))
+    found = {
+        key: [
+            set(everywhere) if Counter(in_a[key]) == Counter(in_b[key]) else set() for _ in shape_a
+        ]
+        for key in in_a
+    }
+    for row, potential in _rows(a).items():
+        key = _bucket(shape_a, row)
+        matches = [
+            other for other in of_b if of_b[other] == potential and _bucket(shape_b, other) == key
+        ]
+        for i, allowed in enumerate(found[key]):
+            allowed &= {
+                j
+                for other in matches
+                for j in everywhere
+                if (shape_b[j], other[j]) == (shape_a[i], row[i])
+            }
+    return found
+
+
+def commutative_arguments(table: ArrayLike) -> list[Row]:
+    """Every maximal set of two or more axes whose permutations all leave the table unchanged."""
+    axes, symmetries = range(np.ndim(table)), list(rearrangements(table, table))
+
+    def is_free(chosen: Row) -> bool:
+        within = [
+            s for s in symmetries if all(s[axis] == axis for axis in axes if axis not in chosen)
+        ]
+        return len(within) == math.factorial(len(chosen))
+
+    free = [
+        chosen for size in axes[1:] for chosen in combinations(axes, size + 1) if is_free(chosen)
+    ]
+    return sorted(chosen for chosen in free if not any(set(chosen) < set(other) for other in free))
+
+
+def _coloured_form(table: ArrayLike, colours: Sequence[int]) -> tuple[Any, list[int]]:
+    """The least arrangement of a table with coloured axes, and the first place each axis can take."""
+    rows = _rows(table)
+    forms = {
+        axes: (
+            tuple(colours[axis] for axis in axes),
+            tuple(sorted(_transposed(rows, axes).items())),
+        )
+        for axes in permutations(range(len(colours)))
+    }
+    least = min(forms.values())
+    best = [axes for axes, form in forms.items() if form == least]
+    return least, [min(axes.index(axis) for axes in best) for axis in range(len(colours))]
+
+
+def _groups(colours: Mapping[Any, Hashable]) -> list[list[Any]]:
+    groups: dict[Hashable, list[Any]] = {}
+    for member, colour in colours.items():
+        groups.setdefault(colour, []).append(member)
+    return list(groups.values())
+
+
+def colour_passing(
+    model: Any, evidence: Mapping[Any, Any] | None = None
+) -> tuple[list[list[Any]], list[list[int]]]:
+    """The variable groups and factor groups of a `FactorGraph`, in rounds until they are stable."""
+    groups = _groups({v: (model.states[v], (evidence or {}).get(v)) for v in model.variables})
+    while True:
+        colour = {variable: number for number, group in enumerate(groups) for variable in group}
+        heard: dict[Any, Counter[Any]] = {variable: Counter() for variable in model.variables}
+        forms = {}
+        for index, (scope, table) in enumerate(model.factors):
+            forms[index], positions = _coloured_form(
+                table, [colour[variable] for variable in scope]
+            )
+            for variable, position in zip(scope, positions, strict=True):
+                heard[variable][forms[index], position] += 1
+        refined = _groups({v: (colour[v], frozenset(heard[v].items())) for v in model.variables})
+        if len(refined) == len(groups):
+            return refined, _groups(forms)
+        groups = refined
+
+
+def joint(model: Any, variables: Sequence[Any], evidence: Mapping[Any, int] | None = None) -> Any:
+    """The product of a `FactorGraph`'s factors, summed down to `variables` and not normalised.
+
+    `evidence` maps variables to the indices of their states.
+    """
+    fixed, totals = evidence or {}, np.zeros([model.states[variable] for variable in variables])
+    ranges = [[fixed[v]] if v in fixed else range(model.states[v]) for v in model.variables]
+    for row in product(*ranges):
+        state = dict(zip(model.variables, row, strict=True))
+        potentials = (
+            float(table[tuple(state[v] for v in scope)]) for scope, table in model.factors
+        )
+        totals[tuple(state[variable] for variable in variables)] += math.prod(potentials)
+    return totals

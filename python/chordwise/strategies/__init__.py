@@ -1,0 +1,34 @@
+"""Hypothesis strategies for fuzzing graph and inference pipelines.
+
+Examples shrink towards few nodes, few edges, two states and small potentials.
+"""
+
+from chordwise.strategies._graphs import (
+    Dag,
+    bipartite_graphs,
+    chordal_graphs,
+    dags,
+    graphs,
+    orders,
+    state_counts,
+)
+from chordwise.strategies._tables import (
+    exchangeable_pairs,
+    factor_graphs,
+    non_exchangeable_pairs,
+    tables,
+)
+
+__all__ = [
+    "Dag",
+    "bipartite_graphs",
+    "chordal_graphs",
+    "dags",
+    "exchangeable_pairs",
+    "factor_graphs",
+    "graphs",
+    "non_exchangeable_pairs",
+    "orders",
+    "state_counts",
+    "tables",
+]
