@@ -11,12 +11,13 @@ import sys
 import timeit
 from pathlib import Path
 
-import chordwise as cw
 import igraph
 import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 from harness import data_files, duration, race, read, row, summarise
+
+import chordwise as cw
 
 SHARES = [0, 0.1, 0.2, 0.5, 0.8, 0.9, 1]
 TIME_OUT = 0.25
@@ -106,7 +107,7 @@ def paper():
 
 
 def bliss(a, b):
-    """Isomorphism of the coloured argument-row incidence graphs, without the commonest value's rows."""
+    """Isomorphism of the coloured argument-row incidence graphs, less the commonest value."""
     values, codes, counts = np.unique(np.stack([a, b]), return_inverse=True, return_counts=True)
     graphs, colours = [], []
     for cells in codes.reshape(2, -1):
@@ -164,7 +165,8 @@ def lifting():
         lambda: nx.weisfeiler_lehman_graph_hash(graph, node_attr="kind", iterations=1),
     )
     print(
-        f"fs-29: {duration(plain)}, or {duration(observed)} with evidence; one round of networkx's hashing takes {theirs / plain:.1f}x and {theirs / observed:.1f}x that"
+        f"fs-29: {duration(plain)}, or {duration(observed)} with evidence; "
+        f"one round of networkx's hashing takes {theirs / plain:.1f}x and {theirs / observed:.1f}x that"
     )
     for length in (10**4, 10**5, 10**6):
         chain = cw.FactorGraph(((i, i + 1), table) for i, table in enumerate([np.eye(2)] * length))

@@ -9,11 +9,12 @@ import subprocess
 import sys
 from collections import defaultdict
 
-import chordwise as cw
 import goatd
 import igraph
 import numpy as np
 from harness import data_files, duration, name_of, race, read, row, shuffled, summarise
+
+import chordwise as cw
 
 PEAK_MEMORY = """
 import sys, chordwise as cw

@@ -7,8 +7,9 @@ import time
 import warnings
 from pathlib import Path
 
-import chordwise as cw
 import numpy as np
+
+import chordwise as cw
 
 DATA = Path(os.environ.get("CHORDWISE_DATA", Path(__file__).parents[2] / "shared" / "data"))
 

@@ -5,11 +5,12 @@ import sys
 from contextlib import contextmanager
 from itertools import combinations
 
-import chordwise as cw
 import numpy as np
 import pytest
-from chordwise import strategies as cws
 from hypothesis import strategies as st
+
+import chordwise as cw
+from chordwise import strategies as cws
 
 CRITERIA = ["minfill", "minwidth", "h1", "weighted_minfill", "minweight"]
 HEURISTICS = [*CRITERIA, "mcs", "mcs_m"]

@@ -4,9 +4,10 @@ import json
 import subprocess
 import sys
 
-import chordwise as cw
 import pytest
 from support import complete
+
+import chordwise as cw
 
 
 def command(*arguments):

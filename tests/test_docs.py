@@ -4,9 +4,10 @@ import doctest
 import importlib
 import pkgutil
 
-import chordwise
 import pytest
 from conftest import ROOT
+
+import chordwise
 
 MODULES = [module.name for module in pkgutil.walk_packages(chordwise.__path__, "chordwise.")]
 PAGES = [

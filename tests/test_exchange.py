@@ -4,15 +4,16 @@ import math
 from fractions import Fraction
 from itertools import combinations, permutations
 
-import chordwise as cw
 import networkx as nx
 import numpy as np
 import pytest
-from chordwise import reference
-from chordwise import strategies as cws
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import edge_table, refused
+
+import chordwise as cw
+from chordwise import reference
+from chordwise import strategies as cws
 
 PAIR_METHODS = ["auto", "deft", "acp", "naive"]
 each_method = pytest.mark.parametrize("method", PAIR_METHODS)

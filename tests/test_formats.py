@@ -3,10 +3,11 @@
 import csv
 import gzip
 
-import chordwise as cw
 import numpy as np
 import pytest
 from support import refused
+
+import chordwise as cw
 
 BIF = """network n { property note = "a; b" ; }
 variable rain { type discrete [ 2 ] { no, yes }; }
@@ -69,7 +70,7 @@ def test_bif_noisy_max_rows_are_completed(file_with):
         "".join(f"variable {v} {{ type discrete [2] {{ 0, 1 }}; }}" for v in "abc")
         + """
     probability (a) { table 0.5 0.5; } probability (b) { table 0.5 0.5; }
-    probability (c | a, b) { property function max; 
+    probability (c | a, b) { property function max;
         (0, 0) 0.8 0.2; (1, 0) 0.4 0.6; (0, 1) 0.2 0.8; }
     """
     )

@@ -2,10 +2,7 @@
 
 import random
 
-import chordwise as cw
 import pytest
-from chordwise import reference
-from chordwise import strategies as cws
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import (
@@ -18,6 +15,10 @@ from support import (
     refused,
     stage_lists,
 )
+
+import chordwise as cw
+from chordwise import reference
+from chordwise import strategies as cws
 
 seeds = st.integers(-(2**70), 2**70)
 

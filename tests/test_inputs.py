@@ -4,16 +4,17 @@ import os
 import pickle
 from collections import defaultdict
 
-import chordwise as cw
 import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse
-from chordwise import reference
-from chordwise import strategies as cws
 from hypothesis import given
 from hypothesis import strategies as st
 from support import mixed_graphs, refused, run_python
+
+import chordwise as cw
+from chordwise import reference
+from chordwise import strategies as cws
 
 labels = st.integers(-3, 3) | st.sampled_from(
     [5000, 2**70, 1.0, True, np.int8(2), "a", None, (0, 1)]

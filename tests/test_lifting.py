@@ -2,15 +2,16 @@
 
 import pickle
 
-import chordwise as cw
 import networkx as nx
 import numpy as np
 import pytest
-from chordwise import reference
-from chordwise import strategies as cws
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import cycle, edge_table, refused
+
+import chordwise as cw
+from chordwise import reference
+from chordwise import strategies as cws
 
 S, T, U = np.array([[1, 2], [2, 3]]), np.array([[1, 2], [3, 4]]), np.array([[1, 3], [2, 4]])
 A, B, C, D = np.indices((2, 2, 2, 2))

@@ -6,10 +6,11 @@ import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
-import chordwise as cw
 import numpy as np
 import pytest
 from support import cycle, edge_table, grid
+
+import chordwise as cw
 
 
 def tangle(size, degree=3):

@@ -3,13 +3,14 @@
 import copy
 import pickle
 
-import chordwise as cw
 import pytest
-from chordwise import reference
-from chordwise import strategies as cws
 from hypothesis import given
 from hypothesis import strategies as st
 from support import METHODS, complete, cycle, grid, mixed_graphs, refused
+
+import chordwise as cw
+from chordwise import reference
+from chordwise import strategies as cws
 
 
 @given(graph=mixed_graphs(max_nodes=16) | cws.graphs(max_nodes=40), data=st.data())

@@ -1,11 +1,12 @@
 """The default method, and lower bounds."""
 
-import chordwise as cw
 import pytest
-from chordwise import reference
 from hypothesis import given
 from hypothesis import strategies as st
 from support import grid, mixed_graphs, stage_lists
+
+import chordwise as cw
+from chordwise import reference
 
 objectives = pytest.mark.parametrize("objective", ["table_size", "width"])
 

@@ -164,7 +164,7 @@ def are_exchangeable(
 
 
 def canonical_form(table: ArrayLike) -> tuple[NDArray[Any], tuple[int, ...]]:
-    """A copy of `table.transpose(axes)`, and `axes`. Forms are equal exactly for exchangeable tables.
+    """A copy of `table.transpose(axes)`, and `axes`. Equal forms mean exchangeable tables.
 
     Which arrangement is canonical may change between releases, so compare forms made by one.
 

@@ -1,7 +1,7 @@
 """Colour passing, and the compressed graph that it gives."""
 
 import numbers
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -42,7 +42,7 @@ class LiftedFactor(NamedTuple):
 
 
 class LiftedEdge(NamedTuple):
-    """Each member of the variable group is in `multiplicity` of the group's factors at `position`."""
+    """Each variable of its group is in `multiplicity` of the group's factors at `position`."""
 
     variable: int
     factor: int
@@ -140,7 +140,8 @@ class LiftedGraph(Frozen):
 
     def __repr__(self) -> str:
         return (
-            f"LiftedGraph({len(self._variable_colours)} variables in {len(self.variable_groups)} groups, "
+            f"LiftedGraph({len(self._variable_colours)} variables "
+            f"in {len(self.variable_groups)} groups, "
             f"{len(self._factor_colours)} factors in {len(self.factor_groups)} groups)"
         )
 
@@ -176,7 +177,7 @@ def observed_states(model: FactorGraph, evidence: Mapping[Any, Any]) -> NDArray[
     states = list(evidence.values())
     if model._names or not set(map(type, states)) <= {int}:
         states = [
-            _state_index(model._names.get(name, ()), state) for name, state in evidence.items()
+            state_index(model._names.get(name, ()), state) for name, state in evidence.items()
         ]
     indices = np.array(states, object)
     for wrong in np.flatnonzero((indices < 0) | (indices >= model._counts[variables])):
@@ -187,7 +188,8 @@ def observed_states(model: FactorGraph, evidence: Mapping[Any, Any]) -> NDArray[
     return observed
 
 
-def _state_index(names: tuple[Hashable, ...], state: Any) -> int:
+def state_index(names: Sequence[Hashable], state: Any) -> int:
+    """The index of a state given by name or by index; out of range if it is neither."""
     if state in names:
         return names.index(state)
     # Where names are numbers too, an index could be a mistyped name.

@@ -102,7 +102,7 @@ def commutative_arguments(table: ArrayLike) -> list[Row]:
 
 
 def _coloured_form(table: ArrayLike, colours: Sequence[int]) -> tuple[Any, list[int]]:
-    """The least arrangement of a table with coloured axes, and the first place each axis can take."""
+    """The least arrangement of a table with coloured axes, and each axis's first possible place."""
     rows = _rows(table)
     forms = {
         axes: (

@@ -54,6 +54,17 @@ def _pairs(draw: st.DrawFn, count: int) -> list[tuple[int, int]]:
     return sorted({(min(pair), max(pair)) for pair in ends if pair[0] != pair[1]})
 
 
+def _shape(draw: st.DrawFn, count: int, least: int) -> tuple[int, list[tuple[int, int]]]:
+    """A node count from `least` to `count`, and pairs of those nodes."""
+    pairs, kept = _pairs(draw, count), list(range(count))
+    # A coin for each node lets shrinking drop any one of them and keep the other edges.
+    for node in range(count if count <= _FEW_NODES else 0):
+        if not draw(st.integers(0, 15)) and len(kept) > least:
+            kept.remove(node)
+    number = {node: index for index, node in enumerate(kept)}
+    return len(kept), [(number[u], number[v]) for u, v in pairs if u in number and v in number]
+
+
 def graphs(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Graph]:
@@ -62,8 +73,8 @@ def graphs(
 
     @st.composite
     def graph(draw: st.DrawFn) -> Graph:
-        count = draw(sizes)
-        return Graph(_pairs(draw, count), count, _states(draw, states, count))
+        count, pairs = _shape(draw, draw(sizes), min_nodes)
+        return Graph(pairs, count, _states(draw, states, count))
 
     return graph()
 
@@ -71,7 +82,7 @@ def graphs(
 def chordal_graphs(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Graph]:
-    """Chordal graphs: each new node joins part of an earlier clique, and all are then renumbered."""
+    """Chordal graphs: each new node joins part of an earlier clique, in a shuffled order."""
     sizes = between("nodes", min_nodes, max_nodes)
 
     @st.composite
@@ -118,8 +129,8 @@ def dags(
 
     @st.composite
     def dag(draw: st.DrawFn) -> Dag:
-        count = draw(sizes)
-        pairs, label = _pairs(draw, count), draw(st.permutations(range(count)))
+        count, pairs = _shape(draw, draw(sizes), min_nodes)
+        label = draw(st.permutations(range(count)))
         edges = [(label[u], label[v]) for u, v in pairs]
         return Dag(list(range(count)), edges, dict(enumerate(_states(draw, states, count))))
 

@@ -56,7 +56,7 @@ def _shuffled(draw: st.DrawFn, table: Table) -> Table:
 def tables(
     *, min_arguments: int = 0, max_arguments: int = 5, min_states: int = 1, max_states: int = 3
 ) -> st.SearchStrategy[Table]:
-    """Tables of small positive potentials, often with only two or three values or with symmetries."""
+    """Tables of small positive potentials, often with two or three values or with symmetries."""
     arities = between("arguments", min_arguments, max_arguments)
     ranges = state_counts(min_states=min_states, max_states=max_states)
 

@@ -27,6 +27,11 @@ mod _native {
     #[pymodule_export]
     use crate::triangulation::{Triangulation, eliminate, triangulate};
 
+    #[pyfunction]
+    fn can_allocate(bytes: usize) -> bool {
+        chordwise_core::limits::ensure_memory(bytes).is_ok()
+    }
+
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         use chordwise_core::search::Method;

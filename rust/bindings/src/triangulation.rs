@@ -169,6 +169,15 @@ impl Triangulation {
         self.derive(py, EliminationTree::cliques).map(Lists)
     }
 
+    fn bags(&self, py: Python) -> PyResult<(Lists, Vec<u32>)> {
+        self.derive(py, EliminationTree::decomposition)
+            .map(|(bags, parents)| (Lists(bags), parents))
+    }
+
+    fn homes(&self, py: Python) -> PyResult<&[u32]> {
+        Ok(self.candidate(py)?.tree.homes())
+    }
+
     fn separators(&self, py: Python) -> PyResult<Lists> {
         self.derive(py, EliminationTree::separators).map(Lists)
     }

@@ -56,6 +56,38 @@ impl EliminationTree {
         Ok(cliques.finish())
     }
 
+    /// For each step, its vertex followed by that vertex's later neighbours.
+    pub fn step_bags<'a>(&'a self, cliques: &'a Lists) -> impl Iterator<Item = &'a [Vertex]> {
+        let mut passed = vec![0; self.cliques.len()];
+        self.homes.iter().map(move |&home| {
+            passed[home as usize] += 1;
+            &cliques.get(home as usize)[passed[home as usize] - 1..]
+        })
+    }
+
+    /// The tree decomposition with one bag for each step, last step first, and the parent of each
+    /// bag after the first. The first bag is that of the first step to hold all that remains.
+    pub fn decomposition(&self, graph: &Graph, watch: &mut Watch) -> Result<(Lists, Vec<u32>)> {
+        let cliques = self.cliques(graph, watch)?;
+        let bags: Vec<_> = self.step_bags(&cliques).collect();
+        let root = (0..bags.len()).find(|&step| step + bags[step].len() == bags.len()).unwrap_or(0);
+        let mut listed = Lists::default();
+        listed.push(bags.get(root).copied().unwrap_or_default())?;
+        for bag in bags[..root].iter().rev() {
+            watch.tick(bag.len())?;
+            limits::LISTED.check(listed.items().len() + bag.len())?;
+            listed.push(bag)?;
+        }
+        Ok((
+            listed,
+            self.parents[..root]
+                .iter()
+                .rev()
+                .map(|&parent| (root as u32).saturating_sub(parent))
+                .collect(),
+        ))
+    }
+
     /// For each of [`Self::junction_edges`], the vertices that its cliques share.
     pub fn separators(&self, graph: &Graph, watch: &mut Watch) -> Result<Lists> {
         let (cliques, mut separators) = (self.cliques(graph, watch)?, Lists::default());
@@ -141,11 +173,8 @@ impl EliminationTree {
         let mut fill = Vec::new();
         limits::reserve(&mut fill, limits::LISTED.check(count)?)?;
         let cliques = self.cliques(graph, watch)?;
-        let mut passed = vec![0; self.cliques.len()];
         let mut adjacent_to = vec![NONE; self.order.len()];
-        for (&u, &home) in self.order.iter().zip(&self.homes) {
-            passed[home as usize] += 1;
-            let later = &cliques.get(home as usize)[passed[home as usize]..];
+        for (&u, later) in self.step_bags(&cliques).filter_map(<[_]>::split_first) {
             watch.tick(1 + later.len())?;
             original.neighbours(u).iter().for_each(|&v| adjacent_to[v as usize] = u);
             fill.extend(later.iter().filter(|&&v| adjacent_to[v as usize] != u).map(|&v| [u, v]));

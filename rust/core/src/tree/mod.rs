@@ -70,6 +70,11 @@ impl EliminationTree {
         &self.parents
     }
 
+    /// For each step, the maximal clique that holds its vertex and that vertex's later neighbours.
+    pub fn homes(&self) -> &[u32] {
+        &self.homes
+    }
+
     /// The size of the largest clique; the width is one less.
     pub fn largest_clique(&self) -> usize {
         self.cliques.iter().map(|clique| clique.size as usize).max().unwrap_or(0)

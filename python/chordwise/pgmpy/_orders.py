@@ -1,0 +1,69 @@
+"""pgmpy's four elimination-order classes, with criteria that see the fill of earlier steps."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from pgmpy.inference import EliminationOrder as stock
+
+from chordwise import reference
+from chordwise._convert import as_graph
+from chordwise._errors import InputError
+from chordwise._triangulate import triangulate
+
+METHODS = {
+    stock.MinFill: "minfill",
+    stock.MinNeighbors: "minwidth",
+    stock.MinWeight: "minweight",
+    stock.WeightedMinFill: "weighted_minfill",
+}
+_stock_order = stock.BaseEliminationOrder.get_elimination_order
+
+
+def _method(heuristic: Any) -> str:
+    return next(method for kind, method in METHODS.items() if isinstance(heuristic, kind))
+
+
+class Ordering:
+    """The methods that the four classes share; `patch` copies them onto pgmpy's."""
+
+    bayesian_model: Any
+    moralized_model: Any
+
+    def cost(self, node: Hashable) -> int:
+        """The criterion's value at `node` in the moral graph."""
+        around = reference.adjacency(
+            self.moralized_model.subgraph([node, *self.moralized_model[node]])
+        )
+        weighted = "weight" in _method(self)
+        states = {v: int(self.bayesian_model.get_cardinality(v)) for v in around if weighted}
+        return reference.score(_method(self), around, node, states)
+
+    def get_elimination_order(
+        self, nodes: Iterable[Hashable] | None = None, show_progress: bool = True
+    ) -> list[Hashable]:
+        """An order of `nodes`, by default all. The other nodes stay in the graph."""
+        if type(self).cost is not Ordering.cost:
+            # A subclass with its own cost gets pgmpy's loop, which calls it.
+            return list(_stock_order(self, nodes, show_progress))
+        graph = as_graph(self.bayesian_model)
+        wanted = set(graph.nodes if nodes is None else nodes)
+        for unknown in wanted.difference(graph.nodes):
+            raise InputError(f"unknown node {unknown!r}")
+        kept = [node for node in graph.nodes if node not in wanted]
+        return list(triangulate(graph, _method(self), stages=[kept]).order[: len(wanted)])
+
+
+class MinFill(Ordering, stock.MinFill):
+    """Fewest added edges first."""
+
+
+class MinNeighbors(Ordering, stock.MinNeighbors):
+    """Fewest neighbours first."""
+
+
+class MinWeight(Ordering, stock.MinWeight):
+    """Smallest table first."""
+
+
+class WeightedMinFill(Ordering, stock.WeightedMinFill):
+    """Least sum, over added edges, of the products of their ends' state counts first."""

@@ -1,0 +1,92 @@
+"""A pgmpy junction tree from one of our triangulations."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from pgmpy.factors.discrete import DiscreteFactor
+from pgmpy.models import JunctionTree
+
+from chordwise._errors import InputTypeError
+from chordwise._foreign import is_pgmpy_model, pgmpy_factors
+from chordwise._memory import require_cells
+from chordwise._result import Triangulation
+from chordwise._triangulate import triangulate
+
+
+def factors_of(model: Any) -> list[DiscreteFactor]:
+    """The model's factors or CPDs, not copied."""
+    if not is_pgmpy_model(model):
+        raise InputTypeError(f"expected a discrete pgmpy model, not a {type(model).__name__}")
+    return pgmpy_factors(model)
+
+
+def state_names(factors: list[DiscreteFactor]) -> dict[Hashable, list[Any]]:
+    return {v: factor.state_names[v] for factor in factors for v in factor.variables}
+
+
+def plain(factor: Any) -> DiscreteFactor:
+    """A CPD as a factor, since a CPD renormalises itself after every operation."""
+    return factor.to_factor() if hasattr(factor, "to_factor") else factor
+
+
+def plan(model: Any, **options: Any) -> Triangulation:
+    """Triangulates `model`, and refuses it if calibrating that tree cannot fit in memory."""
+    result = triangulate(model, **options)
+    cells = result.total_table_size
+    # Potentials and beliefs, and pgmpy's temporary copies of one table.
+    require_cells("the junction tree", cells, 2 * cells + 2 * result.largest_table)
+    return result
+
+
+def junction_tree(model: Any, **options: Any) -> JunctionTree:
+    """The junction tree of a Bayesian network, Markov network or factor graph, with its potentials.
+
+    `options` go to `chordwise.triangulate`. Each factor is multiplied into exactly one clique.
+    pgmpy allows no empty separator, so a two-variable clique of ones links disconnected parts.
+    """
+    factors = factors_of(model)
+    model.check_model()
+    return build(plan(model, **options), factors)
+
+
+def build(result: Triangulation, factors: list[DiscreteFactor]) -> JunctionTree:
+    states, core = result.graph.states, result._core
+    cliques = list(core.cliques().tuples(result.graph.nodes))
+    step = dict(zip(result.order, range(len(states)), strict=True))
+    homes = core.homes()
+    held: list[list[DiscreteFactor]] = [[] for _ in cliques]
+    for factor in factors:
+        # A factor's first variable to go is in a clique with all its others.
+        held[homes[min(map(step.__getitem__, factor.variables), default=0)]].append(factor)
+
+    edges = []
+    for child, parent in core.junction_edges():
+        ends = cliques[child], cliques[parent]
+        if set(ends[0]).isdisjoint(ends[1]):
+            cliques.append(tuple(min(end, key=states.__getitem__) for end in ends))
+            held.append([])
+            edges += [(end, cliques[-1]) for end in ends]
+        else:
+            edges.append(ends)
+    tree = JunctionTree()
+    # pgmpy's own methods check the whole tree for each edge and each factor.
+    nx.Graph.add_nodes_from(tree, cliques)
+    nx.Graph.add_edges_from(tree, edges)
+    names = state_names(factors)
+    for clique, members in zip(cliques, held, strict=True):
+        shape = [states[variable] for variable in clique]
+        own_names = {v: names.get(v, list(range(states[v]))) for v in clique}
+        ones = DiscreteFactor(clique, shape, np.ones(shape), own_names)
+        tree.factors.append(product([*members, ones]))
+    return tree
+
+
+def product(factors: list[DiscreteFactor]) -> DiscreteFactor:
+    """A new factor. The smallest go first, so that few products are of full size."""
+    first, *others = sorted(map(plain, factors), key=lambda factor: len(factor.variables))
+    result = first.copy()
+    for other in others:
+        result.product(other)
+    return result

@@ -1,0 +1,305 @@
+"""The pgmpy drop-in, against enumeration."""
+
+import inspect
+from itertools import combinations
+
+import numpy as np
+import pgmpy.inference as stock
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pgmpy.factors.discrete import DiscreteFactor, TabularCPD
+from pgmpy.inference import EliminationOrder
+from pgmpy.models import DiscreteBayesianNetwork, DiscreteMarkovNetwork, FactorGraph, JunctionTree
+from support import grid, refused
+
+import chordwise as cw
+import chordwise.pgmpy as ours
+from chordwise import reference
+from chordwise import strategies as cws
+
+ENGINES = [ours.VariableElimination, ours.BeliefPropagation]
+HEURISTICS = {
+    "MinFill": "minfill",
+    "MinNeighbors": "minwidth",
+    "MinWeight": "minweight",
+    "WeightedMinFill": "weighted_minfill",
+}
+
+
+def names_of(model, variables):
+    return {v: [f"s{state}" for state in range(model.states[v])] for v in variables}
+
+
+def factors_of(model):
+    return [
+        DiscreteFactor(scope, table.shape, table, names_of(model, scope))
+        for scope, table in model.factors
+    ]
+
+
+def bayesian(model):
+    network = DiscreteBayesianNetwork()
+    network.add_nodes_from(model.variables)
+    for (*parents, child), table in model.factors:
+        network.add_edges_from((parent, child) for parent in parents)
+        columns, names = table.reshape(-1, table.shape[-1]).T, names_of(model, [*parents, child])
+        network.add_cpds(
+            TabularCPD(
+                child, len(columns), columns, parents or None, table.shape[:-1] or None, names
+            )
+        )
+    return network
+
+
+def markov(model):
+    network = DiscreteMarkovNetwork(model.graph.edges)
+    network.add_nodes_from(model.variables)
+    network.add_factors(*factors_of(model))
+    return network
+
+
+@st.composite
+def bayesian_cases(draw):
+    dag = draw(cws.dags(min_nodes=1, max_nodes=6, states=cws.state_counts(max_states=3)))
+    rng = np.random.default_rng(draw(st.integers(0, 99)))
+    families = [[*dag.parents(node), node] for node in dag.nodes]
+    tables = [rng.integers(1, 5, [dag.states[v] for v in family]) for family in families]
+    model = cw.FactorGraph(
+        [
+            (family, table / table.sum(-1, keepdims=True))
+            for family, table in zip(families, tables, strict=True)
+        ]
+    )
+    return model, bayesian(model)
+
+
+@st.composite
+def markov_cases(draw):
+    drawn = draw(cws.factor_graphs())
+    # pgmpy wants every variable in some factor.
+    model = cw.FactorGraph(
+        [*drawn.factors, *(([v], np.ones(count)) for v, count in drawn.states.items())]
+    )
+    return model, markov(model)
+
+
+cases = bayesian_cases() | markov_cases()
+
+
+@st.composite
+def questions(draw):
+    """A pgmpy model, the arguments of a query, and the unnormalised answer."""
+    model, theirs = draw(cases)
+    order, asked = draw(st.permutations(model.variables)), draw(st.integers(1, 3))
+    variables, observed = order[:asked], order[asked:][: draw(st.integers(0, 2))]
+    evidence = {v: draw(st.integers(0, model.states[v] - 1)) for v in observed}
+    soft = draw(st.lists(st.sampled_from(model.variables), max_size=2))
+    likelihoods = cw.FactorGraph([([v], np.linspace(0.9, 0.2, model.states[v])) for v in soft])
+    expected = reference.joint(
+        cw.FactorGraph(model.factors + likelihoods.factors), variables, evidence
+    )
+    return (
+        theirs,
+        (variables, {v: f"s{state}" for v, state in evidence.items()}, factors_of(likelihoods)),
+        expected,
+    )
+
+
+@pytest.mark.parametrize(
+    "engine", [*ENGINES, lambda model: ours.BeliefPropagation(ours.junction_tree(model))]
+)
+@given(question=questions())
+def test_queries_equal_enumeration(engine, question):
+    model, arguments, expected = question
+    inference, variables = engine(model), arguments[0]
+    if engine is not ours.VariableElimination or isinstance(model, DiscreteBayesianNetwork):
+        expected = expected / expected.sum()
+    answer = inference.query(*arguments)
+    assert answer.variables == variables
+    assert answer.values == pytest.approx(expected)
+    assert answer.state_names[variables[0]][0] == "s0"
+    first = inference.query(*arguments, joint=False)[variables[0]]
+    assert first.values == pytest.approx(expected.reshape(len(expected), -1).sum(axis=1))
+    best = inference.map_query(*arguments)
+    assert expected[tuple(int(best[v][1:]) for v in variables)] == pytest.approx(expected.max())
+
+
+@given(question=questions(), order=st.sampled_from([*HEURISTICS, None, list]))
+def test_every_order_gives_the_default_answer(question, order):
+    model, (variables, evidence, _), _ = question
+    if order is list:
+        order = [node for node in model if node not in [*variables, *evidence]]
+    inference = ours.VariableElimination(model)
+    expected = inference.query(variables, evidence).values
+    assert inference.query(variables, evidence, elimination_order=order).values == pytest.approx(
+        expected
+    )
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@given(case=cases)
+def test_the_default_map_query_covers_every_variable(engine, case):
+    model, theirs = case
+    joint, best = reference.joint(model, model.variables), engine(theirs).map_query()
+    assert joint[tuple(int(best[v][1:]) for v in model.variables)] == pytest.approx(joint.max())
+    assert ours.VariableElimination(theirs).max_marginal() == pytest.approx(joint.max())
+
+
+@given(cases)
+def test_calibrated_beliefs_are_the_marginals(case):
+    model, theirs = case
+    inference = ours.BeliefPropagation(theirs)
+    inference.calibrate()
+    assert inference.junction_tree.copy().check_model()
+    for belief in [
+        *inference.get_clique_beliefs().values(),
+        *inference.get_sepset_beliefs().values(),
+    ]:
+        assert belief.values == pytest.approx(reference.joint(model, belief.variables))
+    inference.max_calibrate()
+    for belief in inference.get_clique_beliefs().values():
+        assert belief.values.max() == pytest.approx(reference.joint(model, model.variables).max())
+
+
+@settings(max_examples=30)
+@given(bayesian_cases())
+def test_stock_inference_runs_on_our_tree(case):
+    model, theirs = case
+    tree, variables = ours.junction_tree(theirs), list(model.variables[:2])
+    assert type(tree) is JunctionTree
+    assert stock.VariableElimination(tree).query(variables).values == pytest.approx(
+        reference.joint(model, variables)
+    )
+
+
+@pytest.mark.parametrize("name", HEURISTICS)
+@settings(max_examples=30)
+@given(case=bayesian_cases(), count=st.integers(0, 6))
+def test_order_classes_take_true_minima(name, case, count):
+    graph, heuristic = cw.as_graph(case[1]), getattr(ours, name)(case[1])
+    expected = reference.greedy_order(graph, HEURISTICS[name], stages=[graph.nodes[count:]])
+    assert heuristic.get_elimination_order(graph.nodes[:count]) == expected[:count]
+    assert heuristic.cost(0) == reference.score(
+        HEURISTICS[name], reference.adjacency(graph), 0, graph.states
+    )
+
+
+@given(cases)
+def test_models_go_straight_in(case):
+    model, theirs = case
+    assert reference.adjacency(cw.as_graph(theirs)) == reference.adjacency(model.graph)
+    assert cw.as_graph(theirs).states == model.states
+    groups = [set(map(frozenset, cw.colour_passing(each).variable_groups)) for each in case]
+    assert groups[0] == groups[1]
+
+
+def test_a_factor_listed_twice_counts_twice():
+    model = markov(cw.FactorGraph([("ab", [[1, 2], [3, 4]])] * 2 + [("bc", np.ones((2, 2)))]))
+    inference = ours.VariableElimination(model)
+    assert (
+        inference.query(["a"]).values.sum()
+        == inference.query(["a"], elimination_order=["c", "b"]).values.sum()
+        == 60
+    )
+    assert ours.junction_tree(model).get_partition_function() == 60
+
+
+def test_a_chain_as_a_factor_graph_has_cliques_of_two():
+    rng, graph = np.random.default_rng(0), FactorGraph()
+    model = cw.FactorGraph([((f"v{i}", f"v{i + 1}"), rng.random((5, 5))) for i in range(19)])
+    graph.add_nodes_from(model.variables)
+    graph.add_factors(*factors_of(model))
+    graph.add_edges_from((v, factor) for factor in graph.factors for v in factor.variables)
+    assert set(map(len, ours.junction_tree(graph))) == {2}
+    expected = np.linalg.multi_dot([table for _, table in model.factors]).sum(axis=1)
+    assert ours.BeliefPropagation(graph).query(["v0"]).values == pytest.approx(
+        expected / expected.sum()
+    )
+
+
+def test_large_tables_agree_with_stock():
+    rng = np.random.default_rng(0)
+    model = markov(cw.FactorGraph([(edge, rng.random((9, 9))) for edge in grid(4)]))
+    expected = stock.VariableElimination(model).query([5, 0]).values
+    assert ours.VariableElimination(model).query([5, 0]).values == pytest.approx(expected)
+
+
+def test_a_tree_too_large_for_memory_is_refused_with_its_size():
+    model = markov(cw.FactorGraph([(pair, np.ones((2, 2))) for pair in combinations(range(50), 2)]))
+    for call in (
+        ours.junction_tree,
+        ours.BeliefPropagation,
+        lambda model: ours.VariableElimination(model).query([0]),
+    ):
+        with refused(ValueError, r"1,125,899,906,842,624 table cells \(9.0 PB\)"):
+            call(model)
+
+
+@pytest.fixture
+def network(greenhouse):
+    return bayesian(cw.read(greenhouse))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_signatures_and_errors_are_pgmpys(engine, network):
+    for method in ("query", "map_query"):
+        signatures = [
+            inspect.signature(getattr(each, method)).parameters.values()
+            for each in (engine, engine.__base__)
+        ]
+        assert len({tuple((p.name, p.default) for p in each) for each in signatures}) == 1
+    for arguments, kind, message in [
+        ((["soil"], {"soil": "s0"}), ValueError, "both"),
+        (([],), ValueError, "at least one"),
+        ((["soil"], {"vents": "ajar"}), KeyError, "no state 'ajar'"),
+        ((["sand"],), ValueError, "'sand' is not in the model"),
+        ((["soil"], None, [TabularCPD("vents", 3, [[0.2]] * 3)]), ValueError, "has the states"),
+    ]:
+        with refused(kind, message):
+            engine(network).query(*arguments)
+
+
+def test_patch_reaches_pgmpys_own_classes_and_is_reversible(network):
+    classes = [
+        stock.BeliefPropagation,
+        stock.VariableElimination,
+        EliminationOrder.MinFill,
+        DiscreteBayesianNetwork,
+    ]
+    before = [dict(vars(each)) for each in classes]
+    expected = stock.VariableElimination(network).query(["soil"], {"wilting": "s1"})
+    outer = ours.patch()
+    with ours.patch():
+        inference = stock.BeliefPropagation(network)
+    assert (
+        set(network.to_junction_tree())
+        == set(inference.junction_tree)
+        == set(ours.junction_tree(network))
+    )
+    assert inference.query(["soil"], {"wilting": "s1"}) == expected
+    assert (
+        EliminationOrder.MinFill(network).get_elimination_order()
+        == ours.MinFill(network).get_elimination_order()
+    )
+    outer.undo()
+    assert [dict(vars(each)) for each in classes] == before
+    inference.calibrate()
+    ours.patch()
+    ours.unpatch()
+    assert [dict(vars(each)) for each in classes] == before
+
+
+@pytest.mark.parametrize("name", ["alarm", "hepar2", "win95pts", "andes"])
+def test_public_networks_agree_with_stock_elimination(public_data, name):
+    network = bayesian(cw.read(public_data / "bnlearn" / f"{name}.bif.gz"))
+    first, *_, last = network
+    inference = ours.BeliefPropagation(network)
+    assert inference.query([first], {last: "s1"}) == stock.VariableElimination(network).query(
+        [first], {last: "s1"}
+    )
+    inference.calibrate()
+    assert all(
+        belief.values.sum() == pytest.approx(1, abs=1e-3)
+        for belief in inference.clique_beliefs.values()
+    )
