@@ -166,7 +166,7 @@ def lifting():
     )
     print(
         f"fs-29: {duration(plain)}, or {duration(observed)} with evidence; "
-        f"one round of networkx's hashing takes {theirs / plain:.1f}x and {theirs / observed:.1f}x that"
+        f"a round of networkx hashing takes {theirs / plain:.1f}x and {theirs / observed:.1f}x that"
     )
     for length in (10**4, 10**5, 10**6):
         chain = cw.FactorGraph(((i, i + 1), table) for i, table in enumerate([np.eye(2)] * length))

@@ -24,3 +24,8 @@ def non_negative(name: str, value: Any) -> float:
     if not 0 <= float(value) < math.inf:
         raise InputError(f"{name} must be finite and at least 0, not {value!r}")
     return float(value)
+
+
+def seed_of(value: Any) -> int | None:
+    """Any integer as a 64-bit seed."""
+    return None if value is None else integer("seed", value) % 2**64

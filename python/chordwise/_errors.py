@@ -31,3 +31,7 @@ class MissingFileError(FileError, FileNotFoundError):
 
 class FormatWarning(UserWarning):
     """A file is usable, but probably not what its writer meant."""
+
+
+class MissingExtraError(InputError, ImportError):
+    """A feature needs a package that is not installed."""

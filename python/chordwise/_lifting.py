@@ -3,7 +3,7 @@
 import numbers
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,9 @@ from chordwise._convert import as_factor_graph
 from chordwise._errors import InputError, InputTypeError
 from chordwise._factor_graph import FactorGraph
 from chordwise._frozen import Frozen
+
+if TYPE_CHECKING:
+    from chordwise.plot._canvas import Figure
 
 _UNOBSERVED = -1
 
@@ -137,6 +140,12 @@ class LiftedGraph(Frozen):
         """How many variables and factors there are for each group."""
         groups = len(self.variable_groups) + len(self.factor_groups)
         return (len(self._variable_colours) + len(self._factor_colours)) / groups if groups else 1.0
+
+    def plot(self) -> "Figure":
+        """The factor graph, coloured by group."""
+        from chordwise.plot import groups
+
+        return groups(self)
 
     def __repr__(self) -> str:
         return (

@@ -107,7 +107,9 @@ _Request: TypeAlias = tuple[
     Callable[[Triangulation], None] | None,
 ]
 
-def triangulate(graph: Graph, request: _Request) -> Triangulation: ...
+def triangulate(
+    graph: Graph, request: _Request, stop_check: Callable[[], None] | None
+) -> Triangulation: ...
 def eliminate(graph: Graph, order: _Indices, together: Lists | None) -> Triangulation: ...
 
 @type_check_only

@@ -3,12 +3,15 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from chordwise import _native
 from chordwise._frozen import Frozen
 from chordwise._graph import Graph
 from chordwise._text import count_text
+
+if TYPE_CHECKING:
+    from chordwise.plot._canvas import Figure
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,6 +106,12 @@ class Triangulation(Frozen):
         return self.lower_bound == (
             self.width if self.objective == "width" else self.total_table_size
         )
+
+    def plot(self) -> "Figure":
+        """The junction tree with its table sizes. `chordwise.plot` has more pictures."""
+        from chordwise.plot import junction_tree
+
+        return junction_tree(self)
 
     def __repr__(self) -> str:
         cells = count_text(self.total_table_size)

@@ -1,4 +1,4 @@
-"""Large numbers as people read them."""
+"""Large numbers and labels as people read them."""
 
 from decimal import Context, Decimal
 
@@ -31,3 +31,9 @@ def memory_text(cells: int) -> str:
         if 1000**power <= size < 1000 ** (power + 1):
             return f"{size / 1000**power:.1f} {unit}"
     return f"{count_text(size)} bytes"
+
+
+def printable(value: object) -> str:
+    """`value` on one line, with no character that a terminal would act on."""
+    text = str(value)
+    return text if text.isprintable() else repr(text)[1:-1]

@@ -1,13 +1,14 @@
 """Finding and scoring elimination orders."""
 
 from collections.abc import Callable, Hashable, Iterable
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
 from chordwise import _native
-from chordwise._checks import integer, non_negative
+from chordwise._checks import integer, non_negative, seed_of
 from chordwise._convert import as_graph
 from chordwise._criterion import Criterion, Run
 from chordwise._errors import InputError, InputTypeError
@@ -16,6 +17,9 @@ from chordwise._result import Triangulation
 
 # Larger than any real request, and small enough for the extension's integers and clock.
 _PRACTICALLY_UNLIMITED = 2**31
+
+# Only the main thread sees Ctrl-C. Another can set a check here, which stops its calls by raising.
+stop_check: ContextVar[Callable[[], None] | None] = ContextVar("stop_check", default=None)
 
 
 def triangulate(
@@ -63,7 +67,7 @@ def triangulate(
     if progress is not None and not callable(progress):
         raise InputTypeError(f"progress must be a function, not {progress!r}")
     if seed is not None:
-        seed = integer("seed", seed) % 2**64
+        seed = seed_of(seed)
     if type(restarts) is not int or restarts != 1:
         restarts = min(integer("restarts", restarts, 1), _PRACTICALLY_UNLIMITED)
     if time_limit is not None:
@@ -80,7 +84,8 @@ def triangulate(
     runner = method if isinstance(method, str) else partial(Run, _join(graph, joined), method)
     reporter = None if progress is None else report
     request = runner, objective, seed, restarts, time_limit, threads, staged, joined, reporter
-    return Triangulation._wrap(_native.triangulate(graph._core, request), graph, objective, joined)
+    core = _native.triangulate(graph._core, request, stop_check.get())
+    return Triangulation._wrap(core, graph, objective, joined)
 
 
 def eliminate(

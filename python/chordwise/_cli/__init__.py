@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from chordwise import ChordwiseError, __version__
-from chordwise._cli import lift, triangulate
-from chordwise._cli.output import INTERRUPTED, note
+from chordwise._cli import lift, study, triangulate
+from chordwise._cli.output import INTERRUPTED, check_plot, note
 
 BAD_INPUT = 2
 
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="chordwise", description="Find the structure that makes inference cheap.")
     parser.add_argument("--version", action="version", version=f"chordwise {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (triangulate, lift):
+    for command in (triangulate, lift, study):
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         command.add_arguments(subparser)
@@ -35,6 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings(action="default"):
             warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            check_plot(options)
             return int(options.run(options))
     except ChordwiseError as error:
         note(str(error))

@@ -14,11 +14,11 @@ _GROUPS_SHOWN = 5
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_input_arguments(parser)
     parser.add_argument("--evidence", type=Path, metavar="FILE", help="a UAI evidence file")
-    output.add_output_arguments(parser, "JSON")
+    output.add_output_arguments(parser, "JSON", "the factor graph coloured by group")
 
 
 def run(options: argparse.Namespace) -> int:
-    model = cw.read(options.file, options.format)
+    model = output.read(options.file, options)
     if not isinstance(model, cw.FactorGraph):
         raise cw.InputError(f"{options.file}: this is a graph without tables; lift needs a model")
     evidence = {} if options.evidence is None else cw.read_evidence(options.evidence, model)
@@ -45,5 +45,5 @@ def run(options: argparse.Namespace) -> int:
     for number, group in enumerate((group for group in largest if len(group) > 1), start=1):
         members = ", ".join(map(str, group[:6])) + (", ..." if len(group) > 6 else "")
         rows[f"group {number}"] = f"{len(group):,} variables: {members}"
-    output.deliver(options, output.aligned(rows), record, {})
+    output.deliver(options, output.aligned(rows), record, {}, lifted.plot)
     return 0

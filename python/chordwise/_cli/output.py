@@ -5,18 +5,17 @@ import json
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import chordwise as cw
 from chordwise._files.readers import FORMATS
 from chordwise._files.storage import extension, write_bytes
+from chordwise._text import printable
+
+if TYPE_CHECKING:
+    from chordwise.plot._canvas import Figure
 
 INTERRUPTED = 130
-
-
-def printable(value: object) -> str:
-    """`value` on one line, with no character that a terminal would act on."""
-    text = str(value)
-    return text if text.isprintable() else repr(text)[1:-1]
 
 
 def note(message: str) -> None:
@@ -34,14 +33,30 @@ def aligned(rows: Mapping[str, object]) -> str:
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a model or graph, gzipped or not")
+    add_reading_arguments(parser)
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, help="if the extension does not say")
 
 
-def add_output_arguments(parser: argparse.ArgumentParser, formats: str) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help=f"save the result: {formats}"
-    )
+def read(path: Path, options: argparse.Namespace) -> cw.Graph | cw.FactorGraph:
+    return cw.read(path, options.format)
+
+
+def add_output_arguments(parser: argparse.ArgumentParser, formats: str, picture: str) -> None:
+    add = parser.add_argument
+    add("--json", action="store_true", help="print the result as JSON")
+    add("-o", "--output", type=Path, metavar="FILE", help=f"save the result: {formats}")
+    add("--plot", type=Path, metavar="FILE", help=f"draw {picture} as .png, .svg or .pdf")
+
+
+def check_plot(options: argparse.Namespace) -> None:
+    """Fails before the work if the picture could not be made after it."""
+    if options.plot is not None:
+        from chordwise.plot._canvas import picture_format
+
+        picture_format(options.plot)
 
 
 def deliver(
@@ -49,14 +64,18 @@ def deliver(
     summary: str,
     record: Callable[[], Mapping[str, Any]],
     writers: Mapping[str, Callable[[Path], None]],
+    draw: Callable[[], "Figure"],
 ) -> None:
-    """Prints the summary or the JSON record, and saves the output file: JSON unless its
-    extension has a writer."""
+    """Prints the summary or the JSON record, and saves the picture and the output file: JSON
+    unless its extension has a writer."""
     # Printing comes first, so that a long search is not lost to a mistyped path.
     print(json.dumps(record()) if options.json else summary, flush=True)
-    if options.output is None:
-        return
-    if writer := writers.get(extension(options.output)):
-        writer(options.output)
-    else:
-        write_bytes(options.output, json.dumps(record()).encode() + b"\n")
+    if options.output is not None:
+        if writer := writers.get(extension(options.output)):
+            writer(options.output)
+        else:
+            write_bytes(options.output, json.dumps(record()).encode() + b"\n")
+    if options.plot is not None:
+        from chordwise.plot._canvas import save
+
+        save(draw(), options.plot)

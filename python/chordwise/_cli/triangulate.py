@@ -10,7 +10,7 @@ import chordwise as cw
 from chordwise import _native
 from chordwise._cli import output
 from chordwise._files.storage import write_bytes
-from chordwise._text import count_text, memory_text
+from chordwise._text import count_text, memory_text, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--together", action="append", metavar="A,B", help="nodes to keep in one clique; repeatable"
     )
-    output.add_output_arguments(parser, "the order as .txt, or else JSON")
+    output.add_output_arguments(parser, "the order as .txt, or else JSON", "the junction tree")
 
 
 class _Progress:
@@ -69,7 +69,7 @@ class _Progress:
 
 
 def run(options: argparse.Namespace) -> int:
-    graph = cw.as_graph(cw.read(options.file, options.format), options.states)
+    graph = cw.as_graph(output.read(options.file, options), options.states)
     progress = _Progress(shown=options.time_limit is not None or sys.stderr.isatty())
     status = 0
     try:
@@ -103,9 +103,11 @@ def run(options: argparse.Namespace) -> int:
         return {**fields, "method": options.method, "seconds": seconds}
 
     def write_order(path: Path) -> None:
-        write_bytes(path, "".join(f"{output.printable(node)}\n" for node in result.order).encode())
+        write_bytes(path, "".join(f"{printable(node)}\n" for node in result.order).encode())
 
-    output.deliver(options, _summary(result, options, seconds), record, {"txt": write_order})
+    output.deliver(
+        options, _summary(result, options, seconds), record, {"txt": write_order}, result.plot
+    )
     return status
 
 

@@ -70,7 +70,12 @@ pub struct Request<'py>(
 
 /// The method is a name, or a factory of scorers.
 #[pyfunction]
-pub fn triangulate(py: Python, graph: &Graph, request: Request) -> PyResult<Triangulation> {
+pub fn triangulate(
+    py: Python,
+    graph: &Graph,
+    request: Request,
+    stop_check: Option<Py<PyAny>>,
+) -> PyResult<Triangulation> {
     let Request(method, objective, seed, restarts, time_limit, threads, stages, together, progress) =
         request;
     let deadline = time_limit.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
@@ -90,6 +95,7 @@ pub fn triangulate(py: Python, graph: &Graph, request: Request) -> PyResult<Tria
     let queue = || unreported.lock().unwrap_or_else(PoisonError::into_inner);
     let enqueue = |candidate: &Arc<Candidate>| queue().push(Arc::clone(candidate));
     let report = |py: Python| {
+        stop_check.iter().try_for_each(|check| check.call0(py).map(drop))?;
         let Some(progress) = &progress else { return Ok(()) };
         let improvements = std::mem::take(&mut *queue());
         improvements

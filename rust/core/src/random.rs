@@ -1,11 +1,17 @@
 //! Seeded randomness that is the same on every platform.
 
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 
 pub type Random = rand::rngs::Xoshiro256PlusPlus;
 
 /// Independent stream number `index` of `seed`, so a task draws the same numbers on any thread.
 pub fn stream(seed: u64, index: u64) -> Random {
-    use rand::Rng;
     Random::seed_from_u64(Random::seed_from_u64(seed).next_u64().wrapping_add(index))
+}
+
+/// A draw from the exponential distribution of mean one.
+#[inline]
+pub fn exponential(random: &mut Random) -> f32 {
+    let uniform = ((random.next_u32() >> 8) as f32 + 0.5) / (1 << 24) as f32;
+    libm::logf(uniform).abs()
 }

@@ -4,6 +4,7 @@
 //! adjacent to all of its neighbours. That is costly, so each vertex carries a lower bound, and
 //! only the front of the queue is evaluated.
 
+use super::lottery::Lottery;
 use super::packed;
 use crate::eliminate::max_clique::MaxClique;
 use crate::eliminate::remaining::{Remaining, Slot, Unit};
@@ -33,6 +34,8 @@ pub struct H1 {
     neighbours: Vec<Slot>,
     commons: Vec<Slot>,
     search: MaxClique,
+    /// Only if ties are random.
+    lottery: Option<Lottery>,
 }
 
 impl H1 {
@@ -46,6 +49,7 @@ impl H1 {
             neighbours: Vec::new(),
             commons: Vec::new(),
             search: MaxClique::default(),
+            lottery: None,
         }
     }
 
@@ -75,11 +79,18 @@ impl Criterion for H1 {
     type Key = u64;
 
     fn key(&mut self, graph: &Remaining<Unit>, slot: Slot, rank: Option<u32>) -> Result<u64> {
-        let extra = self.estimates[graph.vertex(slot) as usize].extra;
-        Ok(packed((graph.tally(slot).degree + extra).into(), rank.unwrap_or(0)))
+        let vertex = graph.vertex(slot);
+        let score = graph.tally(slot).degree + self.estimates[vertex as usize].extra;
+        let tie_break = rank.map_or(0, |seed| {
+            self.lottery
+                .get_or_insert_with(|| Lottery::new(self.estimates.len(), seed))
+                .enter(vertex, score)
+        });
+        Ok(packed(score.into(), tie_break))
     }
 
     fn settle(&mut self, graph: &Remaining<Unit>, slot: Slot, watch: &mut Watch) -> Result<bool> {
+        self.lottery.iter_mut().for_each(|lottery| lottery.win(graph.vertex(slot)));
         let known = self.estimates[graph.vertex(slot) as usize];
         if known.exact_at == self.step {
             return Ok(false);

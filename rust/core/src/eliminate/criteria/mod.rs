@@ -2,6 +2,7 @@
 
 mod custom;
 mod h1;
+mod lottery;
 mod min_weight;
 
 pub use custom::{Custom, Scorer};

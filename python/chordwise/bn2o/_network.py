@@ -1,0 +1,227 @@
+"""A BN2O network, its three graphs and its rank-one factors."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
+from itertools import compress
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chordwise import _native
+from chordwise._errors import InputError, InputTypeError
+from chordwise._factor_graph import FactorGraph
+from chordwise._frozen import Frozen
+from chordwise._graph import Graph
+from chordwise.bn2o import _inputs
+from chordwise.bn2o._inputs import Floats, Indices, Labels
+
+_UNOBSERVED = -1
+
+
+class Auxiliary(NamedTuple):
+    """The label of the node w that the decomposition adds for a bottom node."""
+
+    finding: Hashable
+
+
+class BN2O(Frozen):
+    """An immutable network of binary top nodes (diseases) and noisy-or bottom nodes (findings).
+
+    `weights` is a dense or SciPy sparse matrix with a row for each top node and a column for each
+    bottom node. An entry is the probability that the disease alone causes the finding; zero means
+    no edge. `priors` are the diseases' probabilities, and `leaks` the findings' probabilities
+    with no disease: each is one number, a sequence or a mapping. The labels `top` and `bottom`
+    default to "u0", "u1", ... and "v0", "v1", ...
+
+    >>> network = BN2O([[0.9, 0.2], [0.0, 0.7]], priors=[0.1, 0.2], leaks=0.01)
+    >>> network, network.edges[0]
+    (BN2O(2 top nodes, 2 bottom nodes, 3 edges), ('u0', 'v0', 0.9))
+    """
+
+    top: Labels
+    bottom: Labels
+    priors: Floats
+    leaks: Floats
+    _auxiliary: Labels
+    # One entry for each edge, sorted by top node and then by bottom node.
+    _rows: Indices
+    _columns: Indices
+    _weights: Floats
+
+    def __init__(
+        self,
+        weights: Any,
+        priors: Any = 0.5,
+        leaks: Any = 0.0,
+        *,
+        top: Iterable[Hashable] | None = None,
+        bottom: Iterable[Hashable] | None = None,
+    ) -> None:
+        (height, width), *entries = _inputs.matrix_entries(weights)
+        layers = _inputs.layer("top", top, height, "u"), _inputs.layer("bottom", bottom, width, "v")
+        self._adopt(layers, entries, priors, leaks)
+
+    @classmethod
+    def from_edges(
+        cls,
+        edges: Iterable[tuple[Hashable, Hashable, float]],
+        priors: Any = 0.5,
+        leaks: Any = 0.0,
+        *,
+        top: Iterable[Hashable] | None = None,
+        bottom: Iterable[Hashable] | None = None,
+    ) -> Self:
+        """From (top node, bottom node, weight) triples. `top` and `bottom` may add lone nodes.
+
+        >>> BN2O.from_edges([("flu", "fever", 0.8), ("cold", "fever", 0.3)]).top
+        ('flu', 'cold')
+        """
+        try:
+            sources, targets, weights = tuple(zip(*edges, strict=True)) or ((), (), ())
+        except (TypeError, ValueError) as error:
+            raise InputTypeError("edges must be (top node, bottom node, weight) triples") from error
+        rows, top = _inputs.numbered(sources, top)
+        columns, bottom = _inputs.numbered(targets, bottom)
+        entries = rows, columns, _inputs.probabilities("weights", weights)
+        return cls._build((top, bottom), entries, priors, leaks)
+
+    @classmethod
+    def _build(cls, layers: tuple[Labels, Labels], entries: Any, priors: Any, leaks: Any) -> Self:
+        network = cls.__new__(cls)
+        network._adopt(layers, entries, priors, leaks)
+        return network
+
+    def _adopt(self, layers: tuple[Labels, Labels], entries: Any, priors: Any, leaks: Any) -> None:
+        (top, bottom), (rows, columns, weights) = layers, entries
+        auxiliary = tuple(map(Auxiliary, bottom))
+        try:
+            _native.Lists.from_labels((), top + auxiliary + bottom)
+        except InputError as error:
+            raise InputError(f"labels must differ across both layers: {error}") from None
+        places = rows * len(bottom) + columns
+        order = np.argsort(places)
+        for edge in order[1:][np.diff(places[order]) == 0]:
+            raise InputError(f"the edge {top[rows[edge]], bottom[columns[edge]]} is given twice")
+        self.__dict__.update(
+            top=top,
+            bottom=bottom,
+            priors=_inputs.per_node("priors", priors, top),
+            leaks=_inputs.per_node("leaks", leaks, bottom),
+            _auxiliary=auxiliary,
+            _rows=rows[order],
+            _columns=columns[order],
+            _weights=weights[order],
+        )
+
+    @cached_property
+    def edges(self) -> tuple[tuple[Hashable, Hashable, float], ...]:
+        """The (top node, bottom node, weight) triples."""
+        sources = map(self.top.__getitem__, self._rows.tolist())
+        targets = map(self.bottom.__getitem__, self._columns.tolist())
+        return tuple(zip(sources, targets, self._weights.tolist(), strict=True))
+
+    def _links(self) -> Indices:
+        """The edges, with the bottom layer numbered after the top."""
+        return np.stack([self._rows, len(self.top) + self._columns], axis=1)
+
+    def brod_graph(self) -> Graph:
+        """The top nodes and the auxiliary nodes, with {u, w} for each edge (u, v)."""
+        return _labelled(self._links(), self.top + self._auxiliary)
+
+    def rod_graph(self) -> Graph:
+        """The BROD graph, with each bottom node joined to its auxiliary node."""
+        auxiliary = len(self.top) + np.arange(len(self.bottom))
+        pendants = np.stack([auxiliary, auxiliary + len(self.bottom)], axis=1)
+        nodes = self.top + self._auxiliary + self.bottom
+        return _labelled(np.concatenate([self._links(), pendants]), nodes)
+
+    def moral_graph(self) -> Graph:
+        """The graph of the plain tables: each bottom node forms a clique with its parents."""
+        nodes = self.top + self.bottom
+        core, _ = _native.Graph.from_pairs(self._links().tolist(), range(len(nodes)), True)
+        return Graph._wrap(core, nodes)
+
+    def factor_graph(
+        self, evidence: Mapping[Any, int] | None = None, *, prune: bool = False
+    ) -> FactorGraph:
+        """The rank-one decomposition, in tables of at most four cells, some of them negative.
+
+        Summing out the auxiliary nodes gives the joint probability of the other variables and the
+        `evidence`, which maps nodes to 0 or 1. Observed findings are not variables of the result.
+        With `prune`, only positive findings keep an auxiliary node: negative ones are folded into
+        the priors and unobserved ones dropped, which changes no disease's posterior.
+
+        >>> BN2O([[0.75]], priors=0.5).factor_graph({"v0": 1}).factors[1].table
+        array([ 1., -1.])
+        """
+        diseases, findings = np.split(self._observed(evidence), [len(self.top)])
+        priors = np.stack([1 - self.priors, self.priors], axis=1)
+        priors[diseases == 1, 0] = priors[diseases == 0, 1] = 0
+        # P(v = 0 | u) is a product over parents, taken at w = 1; P(v = 1 | u) is 1 less that.
+        of_findings = np.zeros((len(self.bottom), 2, 2))
+        of_findings[:, 1, 0] = 1
+        of_findings[:, 0, 1], of_findings[:, 1, 1] = 1 - self.leaks, self.leaks - 1
+        of_edges = np.ones((len(self._rows), 2, 2))
+        of_edges[:, 1, 1] = 1 - self._weights
+
+        folded = (findings == 0) & prune
+        np.multiply.at(priors[:, 1], self._rows, (1 - self._weights) ** folded[self._columns])
+        kept = (findings == 1) | (not prune)
+        free, seen = kept & (findings == _UNOBSERVED), kept & (findings != _UNOBSERVED)
+        linked = kept[self._columns]
+        w = len(self.top) + np.cumsum(kept) - 1
+        v = len(self.top) + kept.sum() + np.cumsum(free) - 1
+        groups = [
+            ([np.arange(len(self.top))], priors),
+            ([w[seen]], of_findings[seen, findings[seen]]),
+            ([v[free], w[free]], of_findings[free]),
+            ([self._rows[linked], w[self._columns[linked]]], of_edges[linked]),
+        ]
+        variables = (*self.top, *compress(self._auxiliary, kept), *compress(self.bottom, free))
+        return _binary_model(variables, groups, (1 - self.leaks[folded]))
+
+    def _observed(self, evidence: Mapping[Any, int] | None) -> NDArray[np.int8]:
+        evidence = {} if evidence is None else evidence
+        if not isinstance(evidence, Mapping):
+            raise InputTypeError(f"evidence must be a mapping, not {type(evidence).__name__}")
+        for node, state in evidence.items():
+            if np.ndim(state) or state not in (0, 1):
+                raise InputError(f"the evidence on {node!r} must be 0 or 1, not {state!r}")
+        states = np.full(len(self.top) + len(self.bottom), _UNOBSERVED, np.int8)
+        nodes, _ = _inputs.numbered(tuple(evidence), self.top + self.bottom)
+        states[nodes] = list(evidence.values())
+        return states
+
+    def _induced(self, tops: slice, bottoms: Indices) -> Self:
+        """The network on some of the top nodes and some of the bottom nodes, given ascending."""
+        span = slice(*np.searchsorted(self._rows, [tops.start, tops.stop]))
+        kept = np.isin(self._columns[span], bottoms)
+        entries = (
+            self._rows[span][kept] - tops.start,
+            np.searchsorted(bottoms, self._columns[span][kept]),
+            self._weights[span][kept],
+        )
+        layers = self.top[tops], tuple(map(self.bottom.__getitem__, bottoms.tolist()))
+        return self._build(layers, entries, self.priors[tops], self.leaks[bottoms])
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.top)} top nodes, {len(self.bottom)} bottom nodes"
+        return f"BN2O({sizes}, {len(self._rows)} edges)"
+
+
+def _labelled(edges: Indices, nodes: Labels) -> Graph:
+    return Graph._wrap(Graph(edges, len(nodes))._core, nodes)
+
+
+def _binary_model(
+    variables: Labels, groups: list[tuple[list[Indices], Floats]], constants: Floats
+) -> FactorGraph:
+    """Each group has factors of one arity: their scopes, one array to an axis, and their tables."""
+    arities = [np.full(len(tables), len(axes)) for axes, tables in groups]
+    offsets = np.cumsum(np.concatenate([[0], *arities, np.zeros_like(constants)]), dtype=np.uint32)
+    members = np.concatenate([np.stack(axes, axis=1) for axes, _ in groups], axis=None)
+    cells = np.concatenate([*(tables for _, tables in groups), constants], axis=None)
+    scopes = _native.Lists(offsets, members.astype(np.uint32))
+    counts = np.full(len(variables), 2, np.int64)
+    return FactorGraph.__new__(FactorGraph)._adopt(variables, counts, scopes, cells, {})

@@ -1,0 +1,75 @@
+"""Random networks, and random small parts of a large one."""
+
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from chordwise import _native
+from chordwise._checks import integer, seed_of
+from chordwise._errors import InputError, InputTypeError, LimitError
+from chordwise.bn2o._inputs import Indices, layer
+from chordwise.bn2o._network import BN2O
+
+
+def random_bn2o(x: int, y: int, e: int, seed: int | None = None) -> BN2O:
+    """`x` top nodes, `y` bottom nodes, and `e * y` edges drawn uniformly without replacement.
+
+    Weights are uniform in (0, 1], priors in (0, 0.2] and leaks in (0, 0.05]. Without a seed,
+    each call gives another network.
+
+    >>> random_bn2o(10, 20, 3, seed=1)
+    BN2O(10 top nodes, 20 bottom nodes, 60 edges)
+    """
+    x, y, e = integer("x", x, 0), integer("y", y, 0), integer("e", e, 0)
+    if e > x:
+        raise InputError(f"e must be at most x: {x} top nodes cannot give {e} parents each")
+    if max(x + 2 * y, e * y) > _native.MAX_VERTICES:
+        raise LimitError(f"the nodes or edges exceed the limit of {_native.MAX_VERTICES}")
+    random = np.random.default_rng(seed_of(seed))
+    rows, columns = np.divmod(random.choice(x * y, e * y, replace=False), max(y, 1))
+    weights, priors, leaks = (1 - random.random(count) for count in (e * y, x, y))
+    layers = layer("top", None, x, "u"), layer("bottom", None, y, "v")
+    return BN2O._build(layers, (rows, columns, weights), 0.2 * priors, 0.05 * leaks)
+
+
+def thumbnails(
+    network: BN2O,
+    k: int,
+    seed: int | None = 0,
+    *,
+    rule: Literal["edges", "nodes"] | None = None,
+    repeats: int = 10,
+) -> list[BN2O]:
+    """Small networks with the local structure of a large one.
+
+    With m top and n bottom nodes, the top is split into `k` intervals that end at floor(m i / k).
+    Each interval gets ceil(n / k) of the bottom nodes that it has edges to, or all of them if
+    there are too few. The rule "edges" shuffles the interval's edges and takes the first distinct
+    end points, which favours findings with many parents; "nodes" takes a uniform subset.
+
+    The list runs by interval, then by rule (both, unless `rule` names one), then by repeat.
+
+    >>> len(thumbnails(random_bn2o(20, 50, 4, seed=1), 2))
+    40
+    """
+    if not isinstance(network, BN2O):
+        raise InputTypeError(f"expected a BN2O network, not {type(network).__name__}")
+    k, repeats, tops = integer("k", k, 1), integer("repeats", repeats, 1), len(network.top)
+    if k > tops:
+        raise InputError(f"k must be at most the number of top nodes, {tops}, not {k}")
+    if rule not in (None, "edges", "nodes"):
+        raise InputError(f"unknown rule {rule!r}; choose from edges, nodes")
+    random, wanted = np.random.default_rng(seed_of(seed)), -(-len(network.bottom) // k)
+
+    def choose(ends: Indices) -> Indices:
+        distinct, first = np.unique(random.permutation(ends), return_index=True)
+        return np.sort(distinct[np.argsort(first)[:wanted]])
+
+    found = []
+    for start, stop in pairwise(tops * i // k for i in range(k + 1)):
+        ends = network._columns[slice(*np.searchsorted(network._rows, [start, stop]))]
+        for name, pool in (("edges", ends), ("nodes", np.unique(ends))):
+            draws = range(repeats if rule in (None, name) else 0)
+            found += [network._induced(slice(start, stop), choose(pool)) for _ in draws]
+    return found

@@ -1,0 +1,126 @@
+"""A study's table sizes, the tests on them, and their reports."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chordwise._errors import InputError
+from chordwise._extras import extra
+
+with extra("study"):
+    from scipy import stats
+
+if TYPE_CHECKING:
+    from chordwise.plot._canvas import Figure
+
+
+class SignedRankTest(NamedTuple):
+    """Wilcoxon's two-sided test. `w_plus` sums the ranks of the graphs where the baseline won."""
+
+    observations: int
+    w_plus: float
+    w_minus: float
+    p_value: float
+
+
+@dataclass(frozen=True, repr=False)
+class Study:
+    """`table_sizes` has, for the baseline and each method, one size for each of `names`."""
+
+    names: tuple[str, ...]
+    baseline: str
+    table_sizes: Mapping[str, tuple[int, ...]]
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        """The methods other than the baseline."""
+        return tuple(method for method in self.table_sizes if method != self.baseline)
+
+    def log_ratios(self, method: str) -> NDArray[np.float64]:
+        """For each graph, r = log10 of the method's table size less log10 of the baseline's."""
+        if method not in self.table_sizes:
+            raise InputError(f"{method!r} is not in this study, only {', '.join(self.table_sizes)}")
+        sizes = self.table_sizes[method], self.table_sizes[self.baseline]
+        return np.fromiter(map(_log_ratio, *sizes), np.float64)
+
+    @cached_property
+    def tests(self) -> Mapping[str, SignedRankTest]:
+        """Each method's test of r against zero, without the graphs where it ties the baseline."""
+        return {method: _signed_rank(self.log_ratios(method)) for method in self.methods}
+
+    def table(self) -> str:
+        """The tests as aligned text, with the geometric mean of the ratios of table sizes."""
+        rows = [["method", "observations", "W+", "W-", "p", "mean ratio"]]
+        for method, (count, plus, minus, p_value) in self.tests.items():
+            ratio = Decimal(10) ** Decimal(self.log_ratios(method).mean())
+            cells = f"{count} {plus:.12g} {minus:.12g} {p_value:.2g} {ratio:.3g}".split()
+            rows.append([method, *cells])
+        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+        lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
+        return "\n".join([f"{len(self.names):,} graphs, against {self.baseline}", *lines])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The tests and every table size."""
+        return {
+            "models": len(self.names),
+            "baseline": self.baseline,
+            "tests": {method: test._asdict() for method, test in self.tests.items()},
+            "names": self.names,
+            "table_sizes": dict(self.table_sizes),
+        }
+
+    def to_json(self) -> str:
+        """`to_dict` as JSON."""
+        return json.dumps(self.to_dict())
+
+    def to_csv(self) -> str:
+        """One row for each graph: its name, each method's table size, and each r."""
+        text = io.StringIO()
+        writer = csv.writer(text)
+        titles = ["graph", *self.table_sizes, *(f"r_{method}" for method in self.methods)]
+        writer.writerow(map(_as_text, titles))
+        ratios = (self.log_ratios(method).tolist() for method in self.methods)
+        columns = map(_as_text, self.names), *self.table_sizes.values(), *ratios
+        writer.writerows(zip(*columns, strict=True))
+        return text.getvalue()
+
+    def plot(self) -> "Figure":
+        """For each method, a histogram of r, and r against the baseline's table size."""
+        from chordwise.study._figure import draw
+
+        return draw(self)
+
+    def __repr__(self) -> str:
+        return self.table()
+
+
+def _log_ratio(size: int, baseline: int) -> float:
+    """Equal ratios give equal values, as ranking needs, and only equal sizes give zero."""
+    low, high = sorted((size, baseline))
+    if high.bit_length() - low.bit_length() > 1000:
+        return math.log10(size) - math.log10(baseline)
+    magnitude = max(math.log1p((high - low) / low) / math.log(10), math.ulp(0))
+    return magnitude * ((size > baseline) - (size < baseline))
+
+
+def _signed_rank(ratios: NDArray[np.float64]) -> SignedRankTest:
+    ratios = ratios[ratios != 0]
+    if not len(ratios):
+        return SignedRankTest(0, 0.0, 0.0, 1.0)
+    ranks = stats.rankdata(np.abs(ratios))
+    sums = float(ranks[ratios > 0].sum()), float(ranks[ratios < 0].sum())
+    return SignedRankTest(len(ratios), *sums, float(stats.wilcoxon(ratios).pvalue))
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
