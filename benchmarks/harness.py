@@ -12,6 +12,9 @@ import numpy as np
 import chordwise as cw
 
 DATA = Path(os.environ.get("CHORDWISE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+HARD_NINE = [
+    f"bnlearn/{name}.*" for name in ("andes", "diabetes", "link", "pigs", "munin", "munin[1-4]")
+]
 
 
 def data_files(*patterns):

@@ -25,6 +25,7 @@ __all__ = [
     "classify",
     "colour_passing",
     "commutative_classes",
+    "contraction_path",
     "degree_of_freedom",
     "eliminate",
     "find_rearrangement",
@@ -93,6 +94,8 @@ class Triangulation:
     def separators(self) -> Lists: ...
     def clique_tables(self) -> list[int]: ...
     def junction_edges(self) -> list[tuple[int, int]]: ...
+    @property
+    def proved_bound(self) -> int: ...
     def lower_bound(self, objective: str) -> int: ...
 
 _Request: TypeAlias = tuple[
@@ -110,7 +113,12 @@ _Request: TypeAlias = tuple[
 def triangulate(
     graph: Graph, request: _Request, stop_check: Callable[[], None] | None
 ) -> Triangulation: ...
-def eliminate(graph: Graph, order: _Indices, together: Lists | None) -> Triangulation: ...
+def eliminate(
+    graph: Graph, order: _Indices, together: Lists | None, proved_bound: int
+) -> Triangulation: ...
+def contraction_path(
+    terms: Lists, indices: Triangulation, memory_limit: float, seed: int, seconds: float | None
+) -> Lists: ...
 
 @type_check_only
 class ParsedModel(TypedDict):

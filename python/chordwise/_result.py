@@ -135,10 +135,11 @@ class Triangulation(Frozen):
             "graph": self.graph,
             "order": self._core.order_array(),
             "objective": self.objective,
+            "bound": self._core.proved_bound,
             "together": None if self._together is None else self._together.arrays(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         together = None if state["together"] is None else _native.Lists(*state["together"])
-        core = _native.eliminate(state["graph"]._core, state["order"], together)
+        core = _native.eliminate(state["graph"]._core, state["order"], together, state["bound"])
         self.__dict__.update(vars(self._wrap(core, state["graph"], state["objective"], together)))

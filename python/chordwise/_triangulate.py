@@ -106,7 +106,7 @@ def eliminate(
         vertex = int(times.argmax() if times.max() > 1 else times.argmin())
         fault = "repeats" if times[vertex] else "is missing"
         raise InputError(f"order is not a permutation: node {graph._nodes[vertex]!r} {fault}")
-    core = _native.eliminate(graph._core, vertices, None)
+    core = _native.eliminate(graph._core, vertices, None, 0)
     return Triangulation._wrap(core, graph, "table_size", None)
 
 

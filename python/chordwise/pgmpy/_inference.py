@@ -91,7 +91,7 @@ class VariableElimination(stock.VariableElimination):
         query = Query(self.model, variables, evidence)
         if not variables or not isinstance(self.model, DiscreteBayesianNetwork):
             return query.best(elimination_order, "maximize")[1]
-        return query.joint(elimination_order, "maximize").normalize(inplace=False).values.max()
+        return query.max_marginal(elimination_order).normalize(inplace=False).values.max()
 
 
 def _source(inference: Any) -> Any:

@@ -6,14 +6,17 @@ from itertools import chain
 from typing import Any
 
 import networkx as nx
+import opt_einsum
 from pgmpy.factors import factor_sum_product
 from pgmpy.factors.discrete import DiscreteFactor
 from pgmpy.models import DiscreteBayesianNetwork
 
+from chordwise import _native
 from chordwise._errors import InputError, InputTypeError
 from chordwise._graph import Graph
 from chordwise._lifting import state_index
 from chordwise._memory import require_cells
+from chordwise._result import Triangulation
 from chordwise._triangulate import eliminate, triangulate
 from chordwise.pgmpy._tree import factors_of, plain, product, state_names
 
@@ -27,6 +30,9 @@ METHODS = {
 
 # From this many cells, pgmpy's fused sum-product repays its set-up.
 _LARGE_TABLE = 20_000
+# Cells for each variable below which a search would take longer than it could save.
+_WORTH_A_SEARCH = 10_000
+_QUICK = {"auto": "weighted_minfill"}
 
 
 class UnknownStateError(InputError, KeyError):
@@ -115,7 +121,7 @@ class Query:
         reached = _reachable(self.variables, links)
         return [factor for factor in factors if not reached.isdisjoint(factor.variables)]
 
-    def _plan(self, order: Any, joint: bool) -> Sequence[Hashable]:
+    def _plan(self, order: Any, joint: bool) -> Triangulation:
         """An order of all unobserved variables that ends with the query's."""
         scopes = [factor.variables for factor in self.factors]
         graph = Graph.from_scopes([*scopes, self.variables] if joint else scopes)
@@ -126,7 +132,9 @@ class Query:
                 raise InputError(
                     f"unknown elimination order {order!r}; choose from {', '.join(METHODS)}"
                 )
-            result = triangulate(graph, method, stages=[self.variables])
+            result = triangulate(graph, _QUICK.get(method, method), stages=[self.variables])
+            if method in _QUICK and result.total_table_size > _WORTH_A_SEARCH * len(graph.nodes):
+                result = triangulate(graph, method, stages=[self.variables])
         else:
             order = list(order)
             if not {*self.variables, *self.observed}.isdisjoint(order):
@@ -135,7 +143,7 @@ class Query:
                 )
             result = eliminate(graph, [v for v in order if v in graph.states] + self.variables)
         require_cells("this query's largest table", result.largest_table, 3 * result.largest_table)
-        return result.order
+        return result
 
     def _eliminate(
         self, order: Any, operation: str, joint: bool
@@ -145,7 +153,7 @@ class Query:
         Other variables go by `operation`. The query's are maximised out too, unless their `joint`
         is wanted. The last bucket holds the constants.
         """
-        order = self._plan(order, joint)
+        order = self._plan(order, joint).order
         step = dict(zip(order, range(len(order)), strict=True))
         buckets: list[list[DiscreteFactor]] = [[] for _ in range(len(order) + 1)]
         hidden = len(order) - len(self.variables)
@@ -173,10 +181,23 @@ class Query:
         getattr(result, operation)([variable])
         return result
 
-    def joint(self, order: Any, operation: str = "marginalize") -> DiscreteFactor:
-        """The unnormalised factor over the variables, in their given order."""
-        _, buckets = self._eliminate(order, operation, joint=True)
-        return factor_sum_product(self.variables, [product(list(chain(*buckets)))])
+    def joint(self, order: Any) -> DiscreteFactor:
+        """The unnormalised factor over the variables. It is pgmpy's own einsum, on our path."""
+        plan = self._plan(order, joint=True)
+        scopes, nodes = [factor.variables for factor in self.factors], plan.graph.nodes
+        terms, _ = _native.Lists.from_labels([*scopes, self.variables], nodes)
+        numbers = tuple(range(len(nodes) + len(terms)))
+        path = _native.contraction_path(terms, plan._core, math.inf, 0, None).tuples(numbers)
+        *inputs, output = terms.tuples(numbers)
+        operands = chain(*zip((factor.values for factor in self.factors), inputs, strict=True))
+        values = opt_einsum.contract(*operands, output, optimize=path)
+        names = {variable: self.names[variable] for variable in self.variables}
+        return DiscreteFactor(self.variables, values.shape, values, names)
+
+    def max_marginal(self, order: Any) -> DiscreteFactor:
+        """The factor over the variables, with the others maximised out."""
+        _, buckets = self._eliminate(order, "maximize", joint=True)
+        return product(list(chain(*buckets)))
 
     def best(self, order: Any, operation: str = "marginalize") -> tuple[dict[Hashable, Any], Any]:
         """The variables' most probable states and their potential, without their joint table."""

@@ -1,6 +1,7 @@
 //! `chordwise._native`: converts arguments, releases the GIL and maps errors. No algorithm is here.
 
 mod call;
+mod contraction;
 mod criterion;
 mod factor;
 mod formats;
@@ -13,6 +14,8 @@ mod triangulation;
 mod _native {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::contraction::contraction_path;
     #[pymodule_export]
     use crate::factor::{
         buckets, canonical_axes, classify, colour_passing, commutative_classes, degree_of_freedom,

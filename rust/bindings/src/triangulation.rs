@@ -21,10 +21,10 @@ use crate::lists::Lists;
 
 #[pyclass(frozen, module = "chordwise._native")]
 pub struct Triangulation {
-    input: Graph,
+    pub input: Graph,
     /// The input with the `together` sets made cliques.
     constrained: Arc<graph::Graph>,
-    found: Found,
+    pub found: Found,
 }
 
 impl Triangulation {
@@ -127,11 +127,14 @@ pub fn eliminate(
     graph: &Graph,
     order: PyReadonlyArray1<Vertex>,
     together: Option<&Lists>,
+    proved_bound: BigUint,
 ) -> PyResult<Triangulation> {
     let (order, constrained) = (order.as_array().to_vec(), constrain(py, graph, together)?);
     let candidate =
         detached(py, |watch| Candidate::new(&constrained, &graph.states, order, watch))?;
-    Ok(Triangulation { input: graph.clone(), constrained, found: Arc::new(candidate).into() })
+    let mut found = Found::from(Arc::new(candidate));
+    found.proved_bound = proved_bound;
+    Ok(Triangulation { input: graph.clone(), constrained, found })
 }
 
 #[pymethods]
@@ -202,12 +205,21 @@ impl Triangulation {
         Ok(self.candidate(py)?.tree.junction_edges().into_iter().map(Into::into).collect())
     }
 
+    #[getter]
+    fn proved_bound(&self) -> &BigUint {
+        &self.found.proved_bound
+    }
+
     /// A bound on the total table size, or on the size of the largest clique.
     fn lower_bound(&self, py: Python, objective: &str) -> PyResult<BigUint> {
         let (candidate, objective): (_, Objective) =
             (self.candidate(py)?, objective.parse().map_err(to_python)?);
-        detached(py, |watch| {
-            bounds::lower_bound(&self.constrained, &self.input.states, candidate, objective, watch)
-        })
+        let proved = self.proved_bound().clone();
+        if proved == objective.value(candidate) {
+            return Ok(proved);
+        }
+        let (graph, states) = (&self.constrained, &self.input.states);
+        Ok(detached(py, |watch| bounds::lower_bound(graph, states, candidate, objective, watch))?
+            .max(proved))
     }
 }

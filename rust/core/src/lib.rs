@@ -5,6 +5,7 @@
 //! cliques, table size and a junction tree.
 
 mod bits;
+pub mod contraction;
 pub mod eliminate;
 mod error;
 pub mod factor;

@@ -1,7 +1,7 @@
 //! Interruption, deadlines and threads for long calls.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{OnceLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,8 @@ pub struct Watch<'a> {
     stop: Option<&'a AtomicBool>,
     deadline: Option<Instant>,
     spent: u64,
+    /// The value of `spent` at which the work allowed runs out.
+    allowance: u64,
     next_check: u64,
 }
 
@@ -32,6 +34,7 @@ impl Default for Watch<'_> {
             stop: None,
             deadline: None,
             spent: 0,
+            allowance: u64::MAX,
             next_check: CHECK_EVERY,
         }
     }
@@ -52,11 +55,13 @@ impl<'a> Watch<'a> {
 
     #[cold]
     fn check(&mut self) -> Result<()> {
-        self.next_check = self.spent + CHECK_EVERY;
+        self.next_check = (self.spent + CHECK_EVERY).min(self.allowance);
         let now = Instant::now();
         if self.interrupted(now) {
             Err(Error::Interrupted)
-        } else if self.deadline.is_some_and(|deadline| now >= deadline) {
+        } else if self.spent >= self.allowance
+            || self.deadline.is_some_and(|deadline| now >= deadline)
+        {
             self.next_check = 0;
             Err(Error::Exhausted)
         } else {
@@ -103,10 +108,40 @@ impl<'a> Watch<'a> {
         self.deadline = outer.into_iter().chain(deadline).min();
         let outcome = job(self);
         self.deadline = outer;
-        match outcome {
-            Err(Error::Exhausted) => Ok(None),
-            other => other.map(Some),
-        }
+        unless_exhausted(outcome)
+    }
+
+    /// Runs `job`, which must start no threads, for `work` units; `None` means that it needed more.
+    pub fn within<T>(
+        &mut self,
+        work: u64,
+        job: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let outer = self.allowance;
+        self.allowance = outer.min(self.spent.saturating_add(work));
+        self.next_check = self.next_check.min(self.allowance);
+        let outcome = job(self);
+        self.allowance = outer;
+        unless_exhausted(outcome)
+    }
+
+    /// The work so far, that of finished threads included. It does not depend on the machine.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// [`Self::for_each`], with each task's result.
+    pub fn map<T: Send + Sync>(
+        &mut self,
+        count: usize,
+        threads: usize,
+        task: impl Fn(usize, &mut Watch<'_>) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let slots: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
+        self.for_each(count, threads, |index, watch| {
+            task(index, watch).map(|result| drop(slots[index].set(result)))
+        })?;
+        Ok(slots.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
     /// Runs `task(0)` to `task(count - 1)` on up to `threads` threads, this one included.
@@ -122,9 +157,11 @@ impl<'a> Watch<'a> {
             return (0..count).try_for_each(|index| task(index, self));
         }
         let (next, stop, deadline) = (AtomicUsize::new(0), AtomicBool::new(false), self.deadline);
+        let spent = AtomicU64::new(0);
         let work = |watch: &mut Watch<'_>| loop {
             let index = next.fetch_add(1, Relaxed);
             if index >= count {
+                spent.fetch_add(watch.spent, Relaxed);
                 return Ok(());
             }
             task(index, watch).inspect_err(|error| {
@@ -156,7 +193,15 @@ impl<'a> Watch<'a> {
             }
         });
         self.last_poll = caller.last_poll;
+        self.spent += spent.into_inner();
         outcome
+    }
+}
+
+fn unless_exhausted<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(Error::Exhausted) => Ok(None),
+        other => other.map(Some),
     }
 }
 

@@ -70,6 +70,33 @@ impl Graph {
         Ok(Self { adjacency: unsorted.transpose(vertex_count, watch)? })
     }
 
+    /// The graph on `vertices`, numbered in that order, with `cliques` made complete and the edges
+    /// that touch one of the first `own`. `local` is scratch, all [`NONE`] before and after.
+    pub fn torso(
+        &self,
+        vertices: &[Vertex],
+        own: usize,
+        cliques: &[&[Vertex]],
+        local: &mut [u32],
+        watch: &mut Watch,
+    ) -> Result<Self> {
+        (0..).zip(vertices).for_each(|(new, &old)| local[old as usize] = new);
+        let (mut edges, mut renumbered, mut clique) = (Vec::new(), Lists::default(), Vec::new());
+        for (u, &old) in (0..).zip(&vertices[..own]) {
+            limits::reserve(&mut edges, self.degree(old))?;
+            let around = self.neighbours(old).iter().map(|&other| local[other as usize]);
+            edges.extend(around.filter(|&v| u < v && v != NONE).map(|v| [u, v]));
+        }
+        for members in cliques {
+            clique.clear();
+            clique.extend(members.iter().map(|&member| local[member as usize]));
+            renumbered.push(&clique)?;
+        }
+        vertices.iter().for_each(|&old| local[old as usize] = NONE);
+        watch.tick(1000)?;
+        Self::from_edges(vertices.len(), &edges, watch)?.with_cliques(&renumbered, watch)
+    }
+
     /// The moral graph of `[parent, child]` arcs: each child forms a clique with its parents.
     pub fn from_arcs(vertex_count: usize, arcs: &[[Vertex; 2]], watch: &mut Watch) -> Result<Self> {
         let skeleton = Self::from_edges(vertex_count, arcs, watch)?;

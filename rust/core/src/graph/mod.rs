@@ -5,7 +5,7 @@ mod lists;
 mod states;
 
 pub use lists::Lists;
-pub use states::{Product, States};
+pub use states::{Product, States, logarithm};
 
 pub type Vertex = u32;
 
@@ -43,6 +43,11 @@ impl Graph {
 
     pub fn adjacent(&self, u: Vertex, v: Vertex) -> bool {
         self.neighbours(u).binary_search(&v).is_ok()
+    }
+
+    pub fn is_clique(&self, vertices: &[Vertex]) -> bool {
+        let mut rest = (1..).zip(vertices).map(|(next, &u)| (u, &vertices[next..]));
+        rest.all(|(u, others)| others.iter().all(|&v| self.adjacent(u, v)))
     }
 
     /// Each edge once, smaller end first, in ascending order.

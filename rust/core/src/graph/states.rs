@@ -35,12 +35,32 @@ impl States {
         self.counts.first().copied().filter(|_| self.uniform)
     }
 
+    /// The base-two logarithm of each count.
+    pub fn logarithms(&self) -> Vec<f64> {
+        self.counts
+            .iter()
+            .map(|&count| if count == 2 { 1.0 } else { libm::log2(count as f64) })
+            .collect()
+    }
+
+    /// The counts of `vertices`, numbered in that order.
+    pub fn select(&self, vertices: &[Vertex]) -> Result<Self> {
+        Self::new(vertices.iter().map(|&vertex| self.of(vertex)).collect())
+    }
+
     /// The number of cells in a table over `vertices`.
     pub fn table_size(&self, vertices: impl IntoIterator<Item = Vertex>) -> BigUint {
         let mut size = Product::default();
         vertices.into_iter().for_each(|vertex| size.multiply(self.of(vertex)));
         size.value()
     }
+}
+
+/// The base-two logarithm of a number of any size.
+pub fn logarithm(number: &BigUint) -> f64 {
+    let dropped = number.bits().saturating_sub(64);
+    let leading = (number >> dropped).iter_u64_digits().next().unwrap_or(0);
+    dropped as f64 + libm::log2(leading as f64)
 }
 
 /// An exact product that stays in a machine word for as long as it can.
@@ -67,6 +87,11 @@ impl Product {
 
     pub fn as_word(&self) -> Option<u64> {
         self.overflow.is_none().then_some(self.word)
+    }
+
+    pub fn logarithm(&self) -> f64 {
+        let overflow = self.overflow.as_ref().map_or(0.0, |overflow| logarithm(overflow));
+        overflow + libm::log2(self.word as f64)
     }
 
     pub fn value(self) -> BigUint {

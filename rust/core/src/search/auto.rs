@@ -1,29 +1,150 @@
-//! The default method: min-fill, then the best of several criteria with random ties.
+//! The search behind `auto` and `exact`: min-fill, reduction to parts, then rounds of attempts
+//! and proofs on those parts until the budget is spent or the order is proved best.
 
-use super::{Best, Method, Options, run};
-use crate::eliminate::criteria::WeightedMinFill;
-use crate::{Result, Watch};
+use super::budget::Budget;
+use super::one_state::{Core, try_all_orders};
+use super::plan::{Plan, thin_within_stages};
+use super::rounds::Rounds;
+use super::{Best, Candidate, Objective, Options};
+use crate::eliminate::criteria::{MinFill, MinWidth};
+use crate::eliminate::template::{Criterion, Elimination};
+use crate::eliminate::{Problem, Ties};
+use crate::graph::States;
+use crate::tree::EliminationTree;
+use crate::{Error, Result, Watch};
 
-pub fn search(best: &Best, options: &Options, watch: &mut Watch) -> Result<()> {
-    run(Method::MinFill, best, &Options { seed: None, restarts: 1, ..*options }, watch)?;
-    let problem = best.problem();
-    let methods: &[_] =
-        if problem.states.uniform().is_none() && WeightedMinFill::new(problem.states).is_ok() {
-            &[Method::WeightedMinFill, Method::MinFill, Method::MinWeight]
+/// From this many vertices and edges, min-fill may take longer than a usual time limit.
+const LARGE: usize = 300_000;
+/// The work of trying all orders of about eight vertices.
+const FEW_ORDERS: u64 = 200_000;
+
+pub fn search(best: &Best, options: &Options, until_proved: bool, watch: &mut Watch) -> Result<()> {
+    let whole = best.problem();
+    // The width does not depend on state counts.
+    let binary = States::new(crate::limits::filled(2, whole.graph.vertex_count())?)?;
+    let problem = &Problem {
+        states: if options.objective == Objective::Width { &binary } else { whole.states },
+        ..*whole
+    };
+    let has_one_state = problem.states.counts().contains(&1);
+    let offer_thinned = |tree: EliminationTree, watch: &mut Watch| {
+        let thinned = while_possible(options, watch, |watch| {
+            best.offer_next(thin_within_stages(problem, &tree, watch)?, watch)
+        })?;
+        if thinned.is_none() || has_one_state {
+            best.offer_next(tree.order().to_vec(), watch)
         } else {
-            &[Method::MinFill, Method::MinWidth]
-        };
-    let restarts = options.restarts.max((50_000 / (1 + problem.graph.edge_count())).clamp(1, 16));
-    for round in 0.. {
-        let options = Options {
-            seed: Some(options.seed.unwrap_or(0).wrapping_add(round)),
-            restarts,
-            ..*options
-        };
-        methods.iter().try_for_each(|&method| run(method, best, &options, watch))?;
-        if options.deadline.is_none_or(|deadline| std::time::Instant::now() >= deadline) {
-            break;
+            Ok(())
+        }
+    };
+    let is_hurried =
+        options.deadline.is_some() && whole.graph.vertex_count() + whole.graph.edge_count() > LARGE;
+    if is_hurried {
+        let quick = greedy(problem, MinWidth, watch)?;
+        best.offer_next(quick.order().to_vec(), watch)?;
+        while_possible(options, watch, |watch| {
+            offer_thinned(quick, watch)
+                .and_then(|()| offer_thinned(greedy(problem, MinFill, watch)?, watch))
+        })?;
+    } else {
+        offer_thinned(greedy(problem, MinFill, watch)?, watch)?;
+    }
+    while_possible(options, watch, |watch| {
+        let first = best.candidate().expect("the first order is in");
+        let core = has_one_state.then(|| Core::new(problem, &first.tree, watch)).transpose()?;
+        let budget = Budget::new(problem, &first, options, until_proved, watch);
+        match core {
+            Some(core) => {
+                let (problem, start) = (core.problem(), greedy(&core.problem(), MinFill, watch)?);
+                let start = EliminationTree::new(
+                    problem.graph,
+                    thin_within_stages(&problem, &start, watch)?,
+                    watch,
+                )?;
+                improve(
+                    Search { best, problem: &problem, core: Some(&core), options },
+                    &start,
+                    budget,
+                    watch,
+                )
+            }
+            None => {
+                improve(Search { best, problem, core: None, options }, &first.tree, budget, watch)
+            }
+        }
+    })
+    .map(drop)
+}
+
+/// Running out of time or memory ends `job` and leaves the best order so far.
+fn while_possible(
+    options: &Options,
+    watch: &mut Watch,
+    job: impl FnOnce(&mut Watch) -> Result<()>,
+) -> Result<Option<()>> {
+    match watch.until(options.deadline, job) {
+        Err(Error::TooLarge(_)) => Ok(None),
+        outcome => outcome,
+    }
+}
+
+fn greedy(
+    problem: &Problem,
+    criterion: impl Criterion,
+    watch: &mut Watch,
+) -> Result<EliminationTree> {
+    let mut elimination = Elimination::new(problem, criterion, watch)?;
+    elimination.run(problem, &Ties::BY_POSITION, &mut (), watch)?;
+    EliminationTree::new(problem.graph, elimination.into_order(), watch)
+}
+
+struct Search<'a> {
+    best: &'a Best<'a>,
+    /// What is searched: the whole problem, or its `core`.
+    problem: &'a Problem<'a>,
+    core: Option<&'a Core>,
+    options: &'a Options<'a>,
+}
+
+fn improve(
+    search: Search,
+    start: &EliminationTree,
+    mut budget: Budget,
+    watch: &mut Watch,
+) -> Result<()> {
+    let Search { best, problem, core, options } = search;
+    let mut plan = Plan::new(problem, start, options.objective, watch)?;
+    if budget.is_open_ended() {
+        plan.bound_parts(watch)?;
+    }
+    let score = |plan: &Plan, watch: &mut Watch| {
+        Candidate::new(problem.graph, problem.states, plan.order(), watch)
+    };
+    let (mut found, mut rounds) =
+        (score(&plan, watch)?, Rounds::new(plan.parts.len(), options, budget.proof_ratio()));
+    let (mut is_new, mut can_try_all_orders) = (true, core.is_some());
+    loop {
+        let bound = plan.lower_bound(&found);
+        let is_solved = bound == options.objective.value(&found);
+        best.raise_bound(bound);
+        let work = budget.next_round(can_try_all_orders || plan.can_be_proved(), watch);
+        match core {
+            Some(core) if is_new || is_solved => {
+                core.offer(best, found.tree.order(), budget.round() / 4, watch)?
+            }
+            None if is_new => best.offer_next(found.tree.order().to_vec(), watch)?,
+            _ => {}
+        }
+        // This comes before the test for a proof, since it also finds the least fill among equals.
+        if can_try_all_orders {
+            let allowance = (budget.round() as f64 * budget.proof_ratio()) as u64 + FEW_ORDERS;
+            can_try_all_orders =
+                watch.within(allowance, |watch| try_all_orders(best, watch))?.is_none();
+        }
+        let Some(work) = work.filter(|_| !best.is_proved()) else { return Ok(()) };
+        is_new = !is_solved && rounds.play(&mut plan.parts, work, watch)?;
+        if is_new {
+            found = score(&plan, watch)?;
         }
     }
-    Ok(())
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{Candidate, Found, Options};
@@ -21,14 +22,23 @@ pub enum Objective {
 impl Objective {
     pub const NAMED: [(&str, Self); 2] = [("table_size", Self::TableSize), ("width", Self::Width)];
 
-    /// Each objective breaks its ties by the other.
-    fn compare(self, a: &Candidate, b: &Candidate) -> Ordering {
+    /// The total table size, or the size of the largest clique.
+    pub fn value(self, candidate: &Candidate) -> BigUint {
+        match self {
+            Self::TableSize => candidate.sizes.total.clone(),
+            Self::Width => candidate.largest_clique.into(),
+        }
+    }
+
+    /// Each objective breaks its ties by the other, and then by the fill.
+    pub(super) fn compare(self, a: &Candidate, b: &Candidate) -> Ordering {
         let (by_size, by_width) =
             (a.sizes.total.cmp(&b.sizes.total), a.largest_clique.cmp(&b.largest_clique));
-        match self {
+        let by_both = match self {
             Self::TableSize => by_size.then(by_width),
             Self::Width => by_width.then(by_size),
-        }
+        };
+        by_both.then(a.tree.filled_edge_count().cmp(&b.tree.filled_edge_count()))
     }
 }
 
@@ -52,6 +62,7 @@ pub struct Best<'a> {
 struct Held {
     leader: Option<(Arc<Candidate>, usize)>,
     next_ticket: usize,
+    lower_bound: BigUint,
     /// The one order of a search that has nothing to compare it with.
     unscored: Option<Vec<Vertex>>,
 }
@@ -80,6 +91,11 @@ impl<'a> Best<'a> {
         first
     }
 
+    /// Offers an order that comes after all so far.
+    pub fn offer_next(&self, order: Vec<Vertex>, watch: &mut Watch) -> Result<()> {
+        self.offer(order, self.take_tickets(1), watch)
+    }
+
     pub fn offer(&self, order: Vec<Vertex>, ticket: usize, watch: &mut Watch) -> Result<()> {
         if self.takes_one_order {
             self.lock().unscored = Some(order);
@@ -94,8 +110,11 @@ impl<'a> Best<'a> {
             },
         );
         if by_score.then(by_ticket).is_lt() {
+            let value = |candidate| self.options.objective.value(candidate);
+            let improves =
+                held.leader.as_ref().is_none_or(|(leader, _)| value(&candidate) < value(leader));
             let (leader, _) = held.leader.insert((Arc::new(candidate), ticket));
-            if let Some(report) = self.options.on_improvement.filter(|_| by_score.is_lt()) {
+            if let Some(report) = self.options.on_improvement.filter(|_| improves) {
                 report(leader);
             }
         }
@@ -106,36 +125,50 @@ impl<'a> Best<'a> {
         self.lock().leader.as_ref().map(|(leader, _)| Arc::clone(leader))
     }
 
-    pub fn into_found(self) -> Found {
-        let unscored = self.lock().unscored.take().map(Found::from);
-        unscored
-            .or_else(|| self.candidate().map(Found::from))
-            .expect("every method finishes its first order")
+    /// Records that no order has a value below `bound`.
+    pub fn raise_bound(&self, bound: BigUint) {
+        let held = &mut self.lock().lower_bound;
+        *held = bound.max(std::mem::take(held));
     }
 
-    /// An observer that abandons a run once it is certain to lose to the present best.
+    pub fn is_proved(&self) -> bool {
+        let leader = self.candidate();
+        leader
+            .is_some_and(|leader| self.options.objective.value(&leader) == self.lock().lower_bound)
+    }
+
+    pub fn into_found(self) -> Found {
+        let unscored = self.lock().unscored.take().map(Found::from);
+        let mut found = unscored
+            .or_else(|| self.candidate().map(Found::from))
+            .expect("every method finishes its first order");
+        found.proved_bound = std::mem::take(&mut self.lock().lower_bound);
+        found
+    }
+
     pub fn pruner(&self) -> Pruner<'a> {
-        /// More than the rounding of any sum of products in floating point.
-        const SLACK: f64 = 1.0 + 1e-6;
-        let objective = self.options.objective;
-        let ceiling = self.lock().leader.as_ref().and_then(|(leader, _)| match objective {
-            Objective::TableSize => Some(leader.sizes.total.to_f64()? * SLACK),
-            Objective::Width => Some(leader.largest_clique as f64),
-        });
-        Pruner {
-            states: self.problem.states,
-            objective,
-            ceiling: ceiling.unwrap_or(f64::INFINITY),
-            total: 0.0,
-        }
+        Pruner::new(self.problem.states, self.options.objective, self.candidate().as_deref())
     }
 }
 
+/// An observer that abandons a run once it is certain to lose.
 pub struct Pruner<'a> {
     states: &'a States,
     objective: Objective,
     ceiling: f64,
     total: f64,
+}
+
+impl<'a> Pruner<'a> {
+    pub fn new(states: &'a States, objective: Objective, rival: Option<&Candidate>) -> Self {
+        /// More than the rounding of any sum of products in floating point.
+        const SLACK: f64 = 1.0 + 1e-6;
+        let ceiling = rival.and_then(|rival| match objective {
+            Objective::TableSize => Some(rival.sizes.total.to_f64()? * SLACK),
+            Objective::Width => Some(rival.largest_clique as f64),
+        });
+        Self { states, objective, ceiling: ceiling.unwrap_or(f64::INFINITY), total: 0.0 }
+    }
 }
 
 impl Observer for Pruner<'_> {

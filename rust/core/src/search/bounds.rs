@@ -1,40 +1,66 @@
-//! Lower bounds on what any order can achieve.
+//! Lower bounds that need no search.
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashSet;
 
 use super::{Candidate, Objective};
 use crate::eliminate::queue::Queue;
-use crate::graph::{Graph, Product, States};
+use crate::graph::{Graph, Product, States, Vertex};
+use crate::limits::ensure_memory;
 use crate::{Result, Watch};
 
-/// Every triangulation has a clique of at least this many vertices: the degeneracy plus one.
-pub fn largest_clique(graph: &Graph, watch: &mut Watch) -> Result<usize> {
-    let mut queue = Queue::new(graph.vertex_count());
-    graph.vertices().for_each(|vertex| queue.set(vertex, graph.degree(vertex) as u64));
+/// Every triangulation has a clique of at least this many vertices. Treewidth is at least the
+/// least degree of any minor, so contract a vertex of least degree again and again.
+fn largest_clique(graph: &Graph, watch: &mut Watch) -> Result<usize> {
+    ensure_memory(100 * graph.vertex_count() + 40 * graph.edge_count())?;
+    let (mut queue, mut around) =
+        (Queue::new(graph.vertex_count()), Vec::<FxHashSet<Vertex>>::new());
+    for vertex in graph.vertices() {
+        watch.tick(40 + 8 * graph.degree(vertex))?;
+        queue.set(vertex, graph.degree(vertex) as u64);
+        around.push(graph.neighbours(vertex).iter().copied().collect());
+    }
     let mut bound = 0;
     while let Some(vertex) = queue.least() {
-        watch.tick(40 + 8 * graph.degree(vertex))?;
-        bound = bound.max(*queue.key(vertex) as usize + 1);
         queue.remove(vertex);
-        for &neighbour in graph.neighbours(vertex) {
-            if *queue.key(neighbour) != u64::MAX {
-                queue.set(neighbour, queue.key(neighbour) - 1);
+        let neighbours = std::mem::take(&mut around[vertex as usize]);
+        watch.tick(100 + 60 * neighbours.len())?;
+        bound = bound.max(neighbours.len() + 1);
+        let Some(&host) =
+            neighbours.iter().min_by_key(|&&other| (around[other as usize].len(), other))
+        else {
+            continue;
+        };
+        for &other in &neighbours {
+            around[other as usize].remove(&vertex);
+            if other != host {
+                around[other as usize].insert(host);
+                around[host as usize].insert(other);
             }
         }
+        neighbours.iter().for_each(|&other| queue.set(other, around[other as usize].len() as u64));
     }
     Ok(bound)
 }
 
-/// Every triangulation has at least this many table cells.
-pub fn table_size(graph: &Graph, states: &States, watch: &mut Watch) -> Result<BigUint> {
-    let mut counts = states.counts().to_vec();
+/// A bound on the total table size, or on the size of the largest clique.
+pub fn from_graph(
+    graph: &Graph,
+    states: &States,
+    objective: Objective,
+    watch: &mut Watch,
+) -> Result<BigUint> {
+    let size = largest_clique(graph, watch)?;
+    if objective == Objective::Width || size == 0 {
+        return Ok(size.into());
+    }
+    let (mut counts, mut table) = (states.counts().to_vec(), Product::default());
     counts.sort_unstable();
-    let mut table = Product::default();
-    counts[..largest_clique(graph, watch)?].iter().for_each(|&count| table.multiply(count));
-    Ok(if counts.is_empty() { BigUint::ZERO } else { table.value() })
+    counts[..size].iter().for_each(|&count| table.multiply(count));
+    Ok(table.value())
 }
 
-/// A bound on the total table size, or on the size of the largest clique, given one order's result.
+/// [`from_graph`], or better if an order is known that adds no fill.
 pub fn lower_bound(
     graph: &Graph,
     states: &States,
@@ -43,13 +69,9 @@ pub fn lower_bound(
     watch: &mut Watch,
 ) -> Result<BigUint> {
     let adds_no_fill = found.tree.filled_edge_count() == graph.edge_count() as u64;
-    match objective {
-        Objective::Width if adds_no_fill => Ok(found.largest_clique.into()),
-        Objective::Width => largest_clique(graph, watch).map(Into::into),
-        // An edge to a one-state vertex can merge two tables for free; no other edge ever helps.
-        Objective::TableSize if adds_no_fill && !states.counts().contains(&1) => {
-            Ok(found.sizes.total.clone())
-        }
-        Objective::TableSize => table_size(graph, states, watch),
+    // An edge to a one-state vertex can merge two tables for free; no other edge ever helps.
+    if adds_no_fill && (objective == Objective::Width || !states.counts().contains(&1)) {
+        return Ok(objective.value(found));
     }
+    from_graph(graph, states, objective, watch)
 }

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use num_bigint::BigUint;
+
 use crate::graph::{Graph, States, Vertex};
 use crate::tree::{EliminationTree, TableSizes};
 use crate::{Result, Watch};
@@ -34,17 +36,19 @@ impl Candidate {
 pub struct Found {
     unscored: Vec<Vertex>,
     candidate: OnceLock<Arc<Candidate>>,
+    /// What the method proved of the objective's least value; zero if nothing.
+    pub proved_bound: BigUint,
 }
 
 impl From<Vec<Vertex>> for Found {
     fn from(order: Vec<Vertex>) -> Self {
-        Self { unscored: order, candidate: OnceLock::new() }
+        Self { unscored: order, candidate: OnceLock::new(), proved_bound: BigUint::ZERO }
     }
 }
 
 impl From<Arc<Candidate>> for Found {
     fn from(candidate: Arc<Candidate>) -> Self {
-        Self { unscored: Vec::new(), candidate: candidate.into() }
+        Self { unscored: Vec::new(), candidate: candidate.into(), proved_bound: BigUint::ZERO }
     }
 }
 

@@ -1,10 +1,24 @@
 //! Choosing among orders: restarts, and the search behind `auto`.
 
+mod anneal;
+mod attempt;
 mod auto;
 mod best;
 pub mod bounds;
+mod budget;
+mod exact;
 mod found;
+mod one_state;
+mod part;
+mod piece;
+mod plan;
+mod recombine;
 mod restarts;
+mod rounds;
+mod starts;
+#[cfg(test)]
+mod tests;
+mod windows;
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -22,6 +36,7 @@ use crate::{Error, Result, Watch};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Auto,
+    Exact,
     MinFill,
     MinWidth,
     H1,
@@ -32,8 +47,9 @@ pub enum Method {
 }
 
 impl Method {
-    pub const NAMED: [(&str, Self); 8] = [
+    pub const NAMED: [(&str, Self); 9] = [
         ("auto", Self::Auto),
+        ("exact", Self::Exact),
         ("minfill", Self::MinFill),
         ("minwidth", Self::MinWidth),
         ("h1", Self::H1),
@@ -86,7 +102,7 @@ pub fn triangulate(
     options: &Options,
     watch: &mut Watch,
 ) -> Result<Found> {
-    let best = Best::new(problem, options, method == Method::Auto);
+    let best = Best::new(problem, options, matches!(method, Method::Auto | Method::Exact));
     run(method, &best, options, watch)?;
     Ok(best.into_found())
 }
@@ -94,7 +110,7 @@ pub fn triangulate(
 fn run(method: Method, best: &Best, options: &Options, watch: &mut Watch) -> Result<()> {
     let Problem { graph, states, stages } = *best.problem();
     match method {
-        Method::Auto => auto::search(best, options, watch),
+        Method::Auto | Method::Exact => auto::search(best, options, method == Method::Exact, watch),
         Method::MinFill => restarts::greedy(MinFill, best, options, watch),
         Method::MinWidth => restarts::greedy(MinWidth, best, options, watch),
         Method::H1 => restarts::greedy(H1::new(graph.vertex_count()), best, options, watch),

@@ -63,7 +63,7 @@ pub fn greedy<C: Criterion + Clone + Sync>(
     let mut shared = start(watch)?;
     // A fill criterion takes simplicial vertices first, and their order changes nothing after them.
     if C::COUNTS_FILL && shared.run(problem, &ties(problem, options, 0), &mut UntilFill, watch)? {
-        return best.offer(shared.into_order(), best.take_tickets(1), watch);
+        return best.offer_next(shared.into_order(), watch);
     }
     repeat(best, options, watch, |ties, watch| {
         crate::limits::ensure_memory(shared.bytes())?;

@@ -45,7 +45,7 @@ impl EliminationTree {
     }
 
     fn member_count(&self) -> usize {
-        self.cliques.iter().map(|clique| clique.size as usize).sum()
+        self.clique_sizes().sum()
     }
 
     /// The maximal cliques in the order in which they form, each in elimination order.
@@ -88,15 +88,18 @@ impl EliminationTree {
         ))
     }
 
+    /// The vertices that one of `cliques` shares with its parent.
+    pub fn separator<'a>(&self, cliques: &'a Lists, clique: u32) -> &'a [Vertex] {
+        let (members, last_own) =
+            (cliques.get(clique as usize), self.cliques[clique as usize].last_step);
+        &members[members.partition_point(|&v| self.step_of[v as usize] <= last_own)..]
+    }
+
     /// For each of [`Self::junction_edges`], the vertices that its cliques share.
     pub fn separators(&self, graph: &Graph, watch: &mut Watch) -> Result<Lists> {
         let (cliques, mut separators) = (self.cliques(graph, watch)?, Lists::default());
         for [child, _] in self.junction_edges() {
-            let (members, last_own) =
-                (cliques.get(child as usize), self.cliques[child as usize].last_step);
-            separators.push(
-                &members[members.partition_point(|&v| self.step_of[v as usize] <= last_own)..],
-            )?;
+            separators.push(self.separator(&cliques, child))?;
         }
         Ok(separators)
     }

@@ -122,7 +122,8 @@ fn clique_sizes(later: &Lists, parents: &[u32], watch: &mut Watch) -> Result<Vec
     Ok(sums.into_iter().map(i32::cast_unsigned).collect())
 }
 
-fn find(links: &mut [u32], mut node: u32) -> u32 {
+/// The root of `node` in a union-find forest.
+pub fn find(links: &mut [u32], mut node: u32) -> u32 {
     while links[node as usize] != node {
         let skip = links[links[node as usize] as usize];
         links[node as usize] = skip;

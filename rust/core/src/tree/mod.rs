@@ -2,8 +2,11 @@
 
 mod cliques;
 mod counts;
+mod thin;
 
 pub use cliques::TableSizes;
+pub(crate) use counts::find;
+pub use thin::thin;
 
 use crate::graph::{Graph, NONE, Vertex};
 use crate::limits::ensure_memory;
@@ -75,9 +78,18 @@ impl EliminationTree {
         &self.homes
     }
 
+    /// Whether `steps` are in more than one clique. If not, their order changes nothing.
+    pub fn spans_cliques(&self, steps: &[u32]) -> bool {
+        steps.iter().any(|&step| self.homes[step as usize] != self.homes[steps[0] as usize])
+    }
+
+    pub fn clique_sizes(&self) -> impl Iterator<Item = usize> {
+        self.cliques.iter().map(|clique| clique.size as usize)
+    }
+
     /// The size of the largest clique; the width is one less.
     pub fn largest_clique(&self) -> usize {
-        self.cliques.iter().map(|clique| clique.size as usize).max().unwrap_or(0)
+        self.clique_sizes().max().unwrap_or(0)
     }
 
     /// Edges of the triangulated graph, original ones included.

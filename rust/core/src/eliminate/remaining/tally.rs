@@ -26,6 +26,7 @@ pub trait Weight: Copy + Default + Debug + Send + Sync {
 
     fn new(value: u64) -> Self;
     fn value(self) -> u64;
+    fn approximate(pairs: Self::Pairs) -> f32;
 
     #[inline(always)]
     fn times(self, mass: u64) -> Self::Pairs {
@@ -49,6 +50,11 @@ impl Weight for Unit {
     fn value(self) -> u64 {
         1
     }
+
+    #[inline(always)]
+    fn approximate(pairs: u64) -> f32 {
+        pairs as f32
+    }
 }
 
 impl Weight for u64 {
@@ -62,6 +68,11 @@ impl Weight for u64 {
     #[inline(always)]
     fn value(self) -> u64 {
         self
+    }
+
+    #[inline(always)]
+    fn approximate(pairs: u128) -> f32 {
+        u64::try_from(pairs).unwrap_or(u64::MAX) as f32
     }
 }
 
