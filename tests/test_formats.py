@@ -1,36 +1,13 @@
 """Reading files."""
 
-import csv
 import gzip
 
 import numpy as np
 import pytest
+from samples import BIF, CLASSES, GR, NET, ROWS, SAMPLES, TABLES, UAI, XML, content
 from support import refused
 
 import chordwise as cw
-
-BIF = """network n { property note = "a; b" ; }
-variable rain { type discrete [ 2 ] { no, yes }; }
-variable grass { type discrete [ 3 ] { <5, Asy/Patch, >=7.5 }; property x = (1, 2)
-}
-probability ( rain ) { table 0.8, 2e-1; }
-probability ( grass | rain ) {
-  (no) 0.7, 0.2, 0.1;
-  (yes) 0.1, 0.3, 0.6;
-}
-"""
-ROWS = "(no) 0.7, 0.2, 0.1;\n  (yes) 0.1, 0.3, 0.6;"
-UAI = "BAYES\n2\n2 3\n2\n1 0\n2 0 1\n\n2\n0.8 2e-1\n6\n0.7 0.2 0.1\n0.1 0.3 0.6\n"
-GR = "c a path and a lone vertex\np tw 4 2\n1 2\n2 3\n"
-TABLES = [[0.8, 0.2], [[0.7, 0.2, 0.1], [0.1, 0.3, 0.6]]]
-
-
-def content(model):
-    if isinstance(model, cw.Graph):
-        return model
-    return dict(model.state_names), {
-        factor.scope: factor.table.tolist() for factor in model.factors
-    }
 
 
 def test_bif(file_with):
@@ -59,9 +36,11 @@ def test_bif_state_names_may_hold_blanks(file_with):
     assert model.state_names["rain"] == ("no", "a lot")
 
 
-def test_bif_warns_of_one_stray_variable(file_with):
+def test_bif_warns_of_an_editors_stray_variable(file_with):
     with pytest.warns(cw.FormatWarning, match='line 10: variable "x" has no table'):
-        model = cw.read(file_with("m.bif", BIF + "variable x { type discrete [1] { a }; }"))
+        model = cw.read(
+            file_with("m.bif", BIF + "variable x { type discrete [1] { a }; property at = 1; }")
+        )
     assert (len(model.variables), len(model.factors)) == (3, 2)
 
 
@@ -78,6 +57,24 @@ def test_bif_noisy_max_rows_are_completed(file_with):
     assert table[..., 0] == pytest.approx(np.array([[0.8, 0.2], [0.4, 0.8 * 0.5 * 0.25]]))
     with refused(ValueError, "lacks rows"):
         cw.read(file_with("m.bif", text.replace("(1, 0) 0.4 0.6;", "")))
+
+
+@pytest.mark.parametrize("suffix", ["net", "xml"])
+def test_hugin_and_xmlbif(file_with, suffix):
+    assert content(cw.read(file_with(f"m.{suffix}", SAMPLES[suffix]))) == content(
+        cw.read(file_with("m.bif", BIF))
+    )
+
+
+def test_hugin_instances_are_expanded_and_rows_are_weights(file_with):
+    names, tables = content(cw.read(file_with("m.net", CLASSES)))
+    assert names == {"two.after": ("5", "7"), "one.before": ("a", "b"), "middle": ("5", "7")}
+    step = [[0.25, 0.75], [1, 0]]
+    assert tables == {
+        ("middle", "two.after"): step,
+        ("one.before", "middle"): step,
+        ("one.before",): [0.5, 0.5],
+    }
 
 
 def test_uai(file_with):
@@ -143,7 +140,7 @@ SAVED_AS = {
 }
 
 
-@pytest.mark.parametrize(("suffix", "text"), [("bif", BIF), ("uai", UAI), ("gr", GR)])
+@pytest.mark.parametrize(("suffix", "text"), SAMPLES.items(), ids=SAMPLES)
 @pytest.mark.parametrize("variant", SAVED_AS)
 def test_files_as_people_save_them(file_with, suffix, text, variant):
     saved = file_with(f"M.{suffix.upper()}.GZ", gzip.compress(SAVED_AS[variant](text).encode()))
@@ -156,6 +153,11 @@ def test_files_as_people_save_them(file_with, suffix, text, variant):
         ("bif", "", "line 1: the file declares no variables"),
         ("bif", BIF[:-20], "line 8: the file ends early"),
         ("bif", BIF[: BIF.index("probability")], 'line 2: variable "rain" has no table'),
+        (
+            "bif",
+            BIF + "variable x { type discrete [1] { a }; }",
+            'line 10: variable "x" has no table',
+        ),
         ("bif", BIF.replace("| rain", "| snow"), 'line 6: variable "snow" is not declared'),
         ("bif", BIF.replace("(yes)", "(maybe)"), 'line 8: variable "rain" has no state "maybe"'),
         ("bif", BIF.replace("(yes)", "(no)"), "line 8: this row is given twice"),
@@ -179,6 +181,26 @@ def test_files_as_people_save_them(file_with, suffix, text, variant):
         ("uai", UAI.replace("1 0\n", "2 1 0\n"), "line .*directed cycle"),
         ("uai", UAI + "7", "line 13: expected the end of the file"),
         ("uai", UAI[:-5], "line 12: the file ends early"),
+        ("net", NET[: NET.index("potential (grass")], 'line 4: variable "grass" has no table'),
+        ("net", NET[:-12], "line 8: the file ends early"),
+        ("net", NET.replace("discrete", "continuous"), "line 4: continuous nodes cannot be read"),
+        ("net", NET.replace("0.3 ", ""), "line 6: the table of .* has 5 numbers, but needs 6"),
+        ("net", NET.replace("| rain", "| snow"), 'line 6: variable "snow" is not declared'),
+        ("net", NET.replace("data = (0.8", "model_data = (0.8"), "line 5: .*only a formula"),
+        ("net", NET.replace("(80", "(" * 200), "line 1: 101 levels of nesting exceed"),
+        (
+            "net",
+            CLASSES.replace(": Step (;", ": Chain (;").replace("middle = after", ""),
+            "line .*levels of nesting",
+        ),
+        ("net", CLASSES.replace("before = m", "start = m"), 'line 8: class "Step" has no node'),
+        ("xml", XML[:-7], "line 8: the file ends early: expected </BIF>"),
+        ("xml", XML.replace("</FOR>", "</GIVEN>"), "line 5: not well-formed XML"),
+        ("xml", XML.replace("&lt;", "&own;"), "line 3: not well-formed XML"),
+        ("xml", XML.replace("nature", "utility"), 'line 2: "utility" variables cannot be read'),
+        ("xml", XML.replace("0.3 ", ""), "line 6: the table of .* has 5 numbers, but needs 6"),
+        ("xml", "<BIF>" * 200, "line 1: 101 levels of nesting exceed"),
+        ("xml", "<graphml/>", "line 1: expected XMLBIF's element BIF"),
         ("gr", GR.replace("2 3", "2 5"), "line 4: vertex 5 is out of the range 1 to 4"),
         ("gr", GR.replace("\n", "\r").replace("2 3", "0 3"), "line 4: vertex 0"),
         ("gr", GR.replace("2 3\n", ""), "line 2: the header promises 2 edges, but the file has 1"),
@@ -199,25 +221,3 @@ def test_faults_name_file_line_and_cause(file_with, suffix, text, message):
 def test_a_missing_file(tmp_path):
     with refused(FileNotFoundError, "absent.bif: No such file"):
         cw.read(tmp_path / "absent.bif")
-
-
-@pytest.mark.filterwarnings("ignore:.*carpo.*N117:chordwise.FormatWarning")
-def test_public_networks_are_normalised(public_data):
-    paths = [*public_data.glob("bnlearn/*"), *public_data.glob("formats/bif/*")]
-    assert len(paths) > 24
-    for path in paths:
-        for factor in cw.read(path).factors:
-            assert np.abs(factor.table.sum(axis=-1) - 1).max() < 0.02, path
-
-
-def test_no_result_beats_a_published_optimum(public_data):
-    with (public_data / "known.tsv").open() as stream:
-        rows = [row for row in csv.DictReader(stream, delimiter="\t") if row["status"] == "optimal"]
-    assert rows
-    for row in rows:
-        objective = "width" if row["measure"] == "treewidth" else "table_size"
-        result = cw.triangulate(
-            cw.read(public_data / row["instance"]), "minfill", objective=objective
-        )
-        found = result.width if objective == "width" else result.total_table_size
-        assert result.lower_bound <= int(row["value"]) <= found, row

@@ -22,7 +22,7 @@ from chordwise._exchange import (
     possible_rearrangements,
 )
 from chordwise._factor_graph import Factor, FactorGraph
-from chordwise._files import read, read_evidence
+from chordwise._files import read, read_evidence, write
 from chordwise._graph import Graph
 from chordwise._lifting import LiftedEdge, LiftedFactor, LiftedGraph, LiftedVariable, colour_passing
 from chordwise._native import VERSION as __version__
@@ -65,4 +65,5 @@ __all__ = [
     "read_evidence",
     "total_table_size",
     "triangulate",
+    "write",
 ]

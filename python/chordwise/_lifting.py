@@ -14,11 +14,13 @@ from chordwise._convert import as_factor_graph
 from chordwise._errors import InputError, InputTypeError
 from chordwise._factor_graph import FactorGraph
 from chordwise._frozen import Frozen
+from chordwise._text import html_table
 
 if TYPE_CHECKING:
     from chordwise.plot._canvas import Figure
 
 _UNOBSERVED = -1
+_GROUPS_SHOWN = 5
 
 
 class LiftedVariable(NamedTuple):
@@ -146,6 +148,22 @@ class LiftedGraph(Frozen):
         from chordwise.plot import groups
 
         return groups(self)
+
+    def _summary(self) -> dict[str, object]:
+        rows: dict[str, object] = {
+            "observed": f"{np.count_nonzero(self._observed != _UNOBSERVED):,} variables",
+            "variables": f"{len(self._variable_colours):,} in {len(self.variable_groups):,} groups",
+            "factors": f"{len(self._factor_colours):,} in {len(self.factor_groups):,} groups",
+            "compression": f"{self.compression:,.2f}x",
+        }
+        largest = sorted(self.variable_groups, key=len, reverse=True)[:_GROUPS_SHOWN]
+        for number, group in enumerate((group for group in largest if len(group) > 1), start=1):
+            members = ", ".join(map(str, group[:6])) + (", ..." if len(group) > 6 else "")
+            rows[f"group {number}"] = f"{len(group):,} variables: {members}"
+        return rows
+
+    def _repr_html_(self) -> str:
+        return html_table("LiftedGraph", self._summary().items())
 
     def __repr__(self) -> str:
         return (

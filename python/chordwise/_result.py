@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from chordwise import _native
 from chordwise._frozen import Frozen
 from chordwise._graph import Graph
-from chordwise._text import count_text
+from chordwise._text import count_text, html_table, memory_text
 
 if TYPE_CHECKING:
     from chordwise.plot._canvas import Figure
@@ -112,6 +112,20 @@ class Triangulation(Frozen):
         from chordwise.plot import junction_tree
 
         return junction_tree(self)
+
+    def _summary(self) -> dict[str, object]:
+        return {
+            "graph": f"{len(self.graph._nodes):,} nodes, {self.graph._core.edge_count:,} edges",
+            "width": self.width,
+            "total table size": count_text(self.total_table_size),
+            "largest table": count_text(self.largest_table),
+            "memory": f"{memory_text(self.total_table_size)} as float64",
+            "fill edges": count_text(self.fill_count),
+        }
+
+    def _repr_html_(self) -> str:
+        first = ", ".join(map(str, self.order[:8])) + (", ..." if len(self.order) > 8 else "")
+        return html_table("Triangulation", {**self._summary(), "order": first}.items())
 
     def __repr__(self) -> str:
         cells = count_text(self.total_table_size)

@@ -1,5 +1,7 @@
 """Large numbers and labels as people read them."""
 
+import html
+from collections.abc import Iterable
 from decimal import Context, Decimal
 
 BYTES_PER_CELL = 8
@@ -37,3 +39,14 @@ def printable(value: object) -> str:
     """`value` on one line, with no character that a terminal would act on."""
     text = str(value)
     return text if text.isprintable() else repr(text)[1:-1]
+
+
+def html_table(caption: str, rows: Iterable[Iterable[object]]) -> str:
+    """For notebooks. Every cell stays text."""
+
+    def cell(value: object) -> str:
+        # The classes keep Jupyter from typesetting what lies between dollar signs.
+        return f'<td class="tex2jax_ignore mathjax_ignore">{html.escape(printable(value))}</td>'
+
+    body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
+    return f"<table><caption>{html.escape(caption)}</caption>{body}</table>"

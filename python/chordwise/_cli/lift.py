@@ -8,8 +8,6 @@ from typing import Any
 import chordwise as cw
 from chordwise._cli import output
 
-_GROUPS_SHOWN = 5
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_input_arguments(parser)
@@ -30,20 +28,6 @@ def run(options: argparse.Namespace) -> int:
         names = ["variable_groups", "factor_groups", "compression"]
         return {**{name: getattr(lifted, name) for name in names}, "seconds": seconds}
 
-    def grouped(groups: tuple[tuple[Any, ...], ...]) -> str:
-        return f"{sum(map(len, groups)):,} in {len(groups):,} groups"
-
-    rows = {
-        "model": options.file.name,
-        "observed": f"{len(evidence):,} variables",
-        "variables": grouped(lifted.variable_groups),
-        "factors": grouped(lifted.factor_groups),
-        "compression": f"{lifted.compression:,.2f}x",
-        "time": output.duration(seconds),
-    }
-    largest = sorted(lifted.variable_groups, key=len, reverse=True)[:_GROUPS_SHOWN]
-    for number, group in enumerate((group for group in largest if len(group) > 1), start=1):
-        members = ", ".join(map(str, group[:6])) + (", ..." if len(group) > 6 else "")
-        rows[f"group {number}"] = f"{len(group):,} variables: {members}"
+    rows = {"model": options.file.name, **lifted._summary(), "time": output.duration(seconds)}
     output.deliver(options, output.aligned(rows), record, {}, lifted.plot)
     return 0

@@ -37,11 +37,21 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, help="if the extension does not say")
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        metavar="NAME",
+        help=f"if the extension does not say: {', '.join(FORMATS)}",
+    )
+    parser.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether an edge list starts with column names",
+    )
 
 
 def read(path: Path, options: argparse.Namespace) -> cw.Graph | cw.FactorGraph:
-    return cw.read(path, options.format)
+    return cw.read(path, options.format, header=options.header)
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, formats: str, picture: str) -> None:
@@ -70,11 +80,10 @@ def deliver(
     unless its extension has a writer."""
     # Printing comes first, so that a long search is not lost to a mistyped path.
     print(json.dumps(record()) if options.json else summary, flush=True)
-    if options.output is not None:
-        if writer := writers.get(extension(options.output)):
-            writer(options.output)
-        else:
-            write_bytes(options.output, json.dumps(record()).encode() + b"\n")
+    if options.output is not None and (writer := writers.get(extension(options.output))):
+        writer(options.output)
+    elif options.output is not None:
+        write_bytes(options.output, f"{json.dumps(record())}\n".encode())
     if options.plot is not None:
         from chordwise.plot._canvas import save
 

@@ -10,7 +10,7 @@ import chordwise as cw
 from chordwise import _native
 from chordwise._cli import output
 from chordwise._files.storage import write_bytes
-from chordwise._text import count_text, memory_text, printable
+from chordwise._text import count_text, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--together", action="append", metavar="A,B", help="nodes to keep in one clique; repeatable"
     )
-    output.add_output_arguments(parser, "the order as .txt, or else JSON", "the junction tree")
+    output.add_output_arguments(
+        parser, "the tree as .td or .dot, the order as .txt, or else JSON", "the junction tree"
+    )
 
 
 class _Progress:
@@ -102,12 +104,14 @@ def run(options: argparse.Namespace) -> int:
         fields = {name: getattr(result, name) for name in names.split()}
         return {**fields, "method": options.method, "seconds": seconds}
 
+    def write_tree(path: Path) -> None:
+        cw.write(result, path)
+
     def write_order(path: Path) -> None:
         write_bytes(path, "".join(f"{printable(node)}\n" for node in result.order).encode())
 
-    output.deliver(
-        options, _summary(result, options, seconds), record, {"txt": write_order}, result.plot
-    )
+    writers = {"txt": write_order} | dict.fromkeys(["td", "dot", "gv"], write_tree)
+    output.deliver(options, _summary(result, options, seconds), record, writers, result.plot)
     return status
 
 
@@ -119,16 +123,9 @@ def _node_lists(graph: cw.Graph, texts: list[str] | None) -> list[list[Any]] | N
 
 
 def _summary(result: cw.Triangulation, options: argparse.Namespace, seconds: float) -> str:
-    nodes, edges = len(result.graph.nodes), result.graph._core.edge_count
-    return output.aligned(
-        {
-            "graph": f"{options.file.name}: {nodes:,} nodes, {edges:,} edges",
-            "method": options.method,
-            "width": result.width,
-            "total table size": count_text(result.total_table_size),
-            "largest table": count_text(result.largest_table),
-            "memory": f"{memory_text(result.total_table_size)} as float64",
-            "fill edges": count_text(result.fill_count),
-            "time": output.duration(seconds),
-        }
-    )
+    rows = {"file": options.file.name, "method": options.method, **result._summary()}
+    # Only the search proves anything without further work.
+    if options.method in ("auto", "exact"):
+        bound = count_text(result.lower_bound)
+        rows["optimal"] = "yes, proved" if result.optimal else f"not proved; lower bound {bound}"
+    return output.aligned({**rows, "time": output.duration(seconds)})

@@ -6,12 +6,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from chordwise import _native
-from chordwise._errors import FormatError, FormatWarning, InputError, InputTypeError, LimitError
+from chordwise._errors import FormatError, FormatWarning, InputTypeError, LimitError
 from chordwise._factor_graph import FactorGraph
-from chordwise._files.storage import FilePath, as_path, extension, read_text
+from chordwise._files.storage import FilePath, as_path, format_of, read_text
 from chordwise._graph import Graph
 
-FORMATS = ("bif", "uai", "gr", "col")
+# Each format name or extension, and its parser.
+FORMATS = {
+    "bif": "bif",
+    "net": "net",
+    "oobn": "net",
+    "uai": "uai",
+    **dict.fromkeys(["xmlbif", "bifxml", "xml"], "xmlbif"),
+    **dict.fromkeys(["gr", "col"], "dimacs"),
+    **dict.fromkeys(["csv", "tsv", "edges", "edgelist", "txt"], "edges"),
+}
 
 
 @contextmanager
@@ -22,24 +31,35 @@ def _naming(path: Path) -> Iterator[None]:
         raise type(error)(f"{path}: {error}") from None
 
 
-def read(path: FilePath, format: str | None = None) -> Graph | FactorGraph:
+def read(
+    path: FilePath, format: str | None = None, *, header: bool | None = None
+) -> Graph | FactorGraph:
     """Reads a model as a `FactorGraph`, or a plain graph as a `Graph`.
 
-    The extension gives the format, unless `format` does; a further `.gz` means gzip.
+    The extension gives the format, unless `format` does; a further `.gz` means gzip. `header`
+    says whether the first row of an edge list names its columns.
     """
     path = as_path(path)
-    format = extension(path) if format is None else format
-    if format not in FORMATS:
-        raise InputError(f"{path}: unknown format {format!r}; choose from {', '.join(FORMATS)}")
+    parser = FORMATS[format_of(path, format, FORMATS)]
+    if header not in (None, True, False):
+        raise InputTypeError(f"header must be True, False or None, not {header!r}")
     text = read_text(path)
     with _naming(path):
-        if format in ("gr", "col"):
-            core, vertex_count = _native.parse_dimacs(text)
-            return Graph._wrap(core, range(1, vertex_count + 1))
-        parsed = _native.parse_model(text, format)
-    for warning in parsed["warnings"]:
-        warnings.warn(f"{path}: {warning}", FormatWarning, stacklevel=2)
-    return FactorGraph._from_parsed(parsed)
+        found, doubts = _parse(text, parser, None if header is None else bool(header))
+    for doubt in doubts:
+        warnings.warn(f"{path}: {doubt}", FormatWarning, stacklevel=2)
+    return found
+
+
+def _parse(text: str, parser: str, header: bool | None) -> tuple[Graph | FactorGraph, list[str]]:
+    if parser == "dimacs":
+        core, vertex_count = _native.parse_dimacs(text)
+        return Graph._wrap(core, range(1, vertex_count + 1)), []
+    if parser == "edges":
+        core, labels, doubts = _native.parse_edge_list(text, header)
+        return Graph._wrap(core, labels), doubts
+    parsed = _native.parse_model(text, parser)
+    return FactorGraph._from_parsed(parsed), parsed["warnings"]
 
 
 def read_evidence(path: FilePath, model: FactorGraph | None = None) -> dict[Hashable, Hashable]:

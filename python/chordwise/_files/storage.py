@@ -5,12 +5,19 @@ import os
 import secrets
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from chordwise._errors import FileError, FormatError, InputTypeError, LimitError, MissingFileError
+from chordwise._errors import (
+    FileError,
+    FormatError,
+    InputError,
+    InputTypeError,
+    LimitError,
+    MissingFileError,
+)
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -31,6 +38,14 @@ def _is_gzip(path: Path) -> bool:
 def extension(path: Path) -> str:
     """The lower-case extension under any `.gz`, without its dot."""
     return (path.with_suffix("") if _is_gzip(path) else path).suffix.lower().removeprefix(".")
+
+
+def format_of(path: Path, given: str | None, known: Collection[str]) -> str:
+    """The format that is `given`, or else that of the extension."""
+    format = extension(path) if given is None else str(given).lower()
+    if format not in known:
+        raise InputError(f"{path}: unknown format {format!r}; choose from {', '.join(known)}")
+    return format
 
 
 @contextmanager

@@ -3,9 +3,8 @@
 import io
 from pathlib import Path
 
-from chordwise._errors import InputError
 from chordwise._extras import extra
-from chordwise._files.storage import extension, write_bytes
+from chordwise._files.storage import format_of, write_bytes
 
 with extra("plot"):
     from matplotlib import colormaps as colormaps
@@ -38,10 +37,9 @@ def _render(figure: Figure, format: str) -> bytes:
 
 def picture_format(path: Path) -> str:
     # pgf would hand the labels to a TeX program.
-    known = sorted(FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"})
-    if extension(path) not in known:
-        raise InputError(f"{path}: a picture's extension must be one of {', '.join(known)}")
-    return extension(path)
+    return format_of(
+        path, None, sorted(FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"})
+    )
 
 
 def save(figure: Figure, path: Path) -> None:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from chordwise._errors import InputError
 from chordwise._extras import extra
+from chordwise._text import html_table
 
 with extra("study"):
     from scipy import stats
@@ -57,16 +58,20 @@ class Study:
         """Each method's test of r against zero, without the graphs where it ties the baseline."""
         return {method: _signed_rank(self.log_ratios(method)) for method in self.methods}
 
-    def table(self) -> str:
-        """The tests as aligned text, with the geometric mean of the ratios of table sizes."""
+    def _report(self) -> tuple[str, list[list[str]]]:
         rows = [["method", "observations", "W+", "W-", "p", "mean ratio"]]
         for method, (count, plus, minus, p_value) in self.tests.items():
             ratio = Decimal(10) ** Decimal(self.log_ratios(method).mean())
             cells = f"{count} {plus:.12g} {minus:.12g} {p_value:.2g} {ratio:.3g}".split()
             rows.append([method, *cells])
+        return f"{len(self.names):,} graphs, against {self.baseline}", rows
+
+    def table(self) -> str:
+        """The tests as aligned text, with the geometric mean of the ratios of table sizes."""
+        title, rows = self._report()
         first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
         lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
-        return "\n".join([f"{len(self.names):,} graphs, against {self.baseline}", *lines])
+        return "\n".join([title, *lines])
 
     def to_dict(self) -> dict[str, Any]:
         """The tests and every table size."""
@@ -98,6 +103,9 @@ class Study:
         from chordwise.study._figure import draw
 
         return draw(self)
+
+    def _repr_html_(self) -> str:
+        return html_table(*self._report())
 
     def __repr__(self) -> str:
         return self.table()

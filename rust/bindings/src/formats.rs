@@ -1,8 +1,9 @@
 //! File parsers.
 
-use chordwise_core::formats::{bif, dimacs, evidence, uai};
+use chordwise_core::formats::{bif, dimacs, edge_list, evidence, hugin, uai, xmlbif};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::call::{InputError, detached};
 use crate::graph::Graph;
@@ -22,7 +23,9 @@ pub struct ParsedModel<'py> {
 pub fn parse_model<'py>(py: Python<'py>, text: &str, format: &str) -> PyResult<ParsedModel<'py>> {
     let parse = match format {
         "bif" => bif::parse,
+        "net" => hugin::parse,
         "uai" => uai::parse,
+        "xmlbif" => xmlbif::parse,
         _ => return Err(InputError::new_err(format!("no parser for {format:?}"))),
     };
     let model = detached(py, |watch| parse(text, watch))?;
@@ -51,4 +54,19 @@ pub fn parse_dimacs(py: Python, text: &str) -> PyResult<(Graph, usize)> {
     let graph = detached(py, |watch| dimacs::parse(text, watch))?;
     let vertex_count = graph.vertex_count();
     Ok((Graph::binary(graph)?, vertex_count))
+}
+
+/// The graph, its labels, and warnings.
+#[pyfunction]
+pub fn parse_edge_list<'py>(
+    py: Python<'py>,
+    text: &str,
+    header: Option<bool>,
+) -> PyResult<(Graph, Bound<'py, PyTuple>, Vec<String>)> {
+    let list = detached(py, |watch| edge_list::parse(text, header, watch))?;
+    let labels = match list.numbers {
+        Some(numbers) => PyTuple::new(py, numbers)?,
+        None => PyTuple::new(py, list.labels)?,
+    };
+    Ok((Graph::binary(list.graph)?, labels, list.warnings))
 }

@@ -16,6 +16,10 @@ pub const TABLE_CELLS: Limit = Limit::new(1 << 29, "table cells");
 pub const ARGUMENTS: Limit = Limit::new(64, "arguments in one table");
 /// Members of all cliques together, or fill edges, when they are listed one by one.
 pub const LISTED: Limit = Limit::new(200_000_000, "entries to list");
+/// Elements within elements, lists within lists, or instances within instances, in a file.
+pub const NESTING: Limit = Limit::new(100, "levels of nesting");
+/// A Hugin file once each instance is replaced by its class, without the tables.
+pub const EXPANDED_BYTES: Limit = Limit::new(1 << 28, "bytes of expanded instances");
 /// Bytes in any one working array.
 pub const ARRAY_BYTES: Limit = Limit::new(u32::MAX as usize, "bytes of working memory");
 
@@ -76,4 +80,14 @@ pub fn copied<T: Clone>(items: &[T]) -> Result<Vec<T>> {
     reserve(&mut copy, items.len())?;
     copy.extend_from_slice(items);
     Ok(copy)
+}
+
+/// Pushes an item that brings small allocations of its own, such as a name. Each time the list
+/// doubles, this checks that there is room for as many again.
+pub fn push_owner<T>(items: &mut Vec<T>, item: T) -> Result<()> {
+    const BYTES_EACH: usize = 400;
+    if items.len() == items.capacity() {
+        ensure_memory(items.len().saturating_mul(BYTES_EACH))?;
+    }
+    reserve(items, 1).map(|()| items.push(item))
 }

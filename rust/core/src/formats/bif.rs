@@ -18,6 +18,8 @@ struct Parser<'a> {
     numbers: Vec<f64>,
     /// Whether the block in hand has `property function max`.
     is_noisy_max: bool,
+    properties: usize,
+    last_variable_has_properties: bool,
 }
 
 pub fn parse(text: &str, watch: &mut Watch) -> Result<Model> {
@@ -29,18 +31,22 @@ pub fn parse(text: &str, watch: &mut Watch) -> Result<Model> {
         names: vec![],
         numbers: vec![],
         is_noisy_max: false,
+        properties: 0,
+        last_variable_has_properties: false,
     };
     let mut early_tables = Vec::new();
     while let Some(token) = parser.scanner.next()? {
         watch.tick(200)?;
         if token.is_keyword("variable") {
+            let before = parser.properties;
             parser.variable()?;
+            parser.last_variable_has_properties = parser.properties > before;
         } else if token.is_keyword("probability") {
             let family = parser.family()?;
             if family.iter().all(|name| parser.network.knows(name)) {
                 parser.table(&family, watch)?;
             } else {
-                early_tables.push((family, parser.scanner.offset));
+                crate::limits::push_owner(&mut early_tables, (family, parser.scanner.offset))?;
                 parser.skip_block()?;
             }
         } else if token.is_keyword("network") {
@@ -53,7 +59,8 @@ pub fn parse(text: &str, watch: &mut Watch) -> Result<Model> {
         parser.scanner.offset = offset;
         parser.table(&family, watch)?;
     }
-    parser.network.finish(&parser.scanner, watch)
+    // Graphical editors, which write properties, save an unconnected variable without a table.
+    parser.network.finish(&parser.scanner, parser.last_variable_has_properties, watch)
 }
 
 impl<'a> Parser<'a> {
@@ -63,6 +70,7 @@ impl<'a> Parser<'a> {
         loop {
             let token = self.scanner.require("}")?;
             if token.is_keyword("property") {
+                self.properties += 1;
                 let start = self.scanner.offset;
                 while !self.scanner.at_line_end() && !self.scanner.require(";")?.is(";") {}
                 let words = self
@@ -114,7 +122,7 @@ impl<'a> Parser<'a> {
             if token.is(closer) {
                 break token.offset;
             } else if !token.is_punctuation {
-                self.names.push(token.text);
+                crate::limits::push_owner(&mut self.names, token.text)?;
             } else if !token.is(",") {
                 return Err(self.scanner.unexpected(token, &format!("a state name or {closer}")));
             }
@@ -141,7 +149,7 @@ impl<'a> Parser<'a> {
             if token.is(")") {
                 return Ok(family);
             } else if !token.is_punctuation {
-                family.push(token);
+                crate::limits::push_owner(&mut family, token)?;
             } else if !(token.is(",") || token.is("|") && family.len() == 1) {
                 return Err(self.scanner.unexpected(token, "a parent or )"));
             }

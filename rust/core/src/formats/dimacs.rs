@@ -1,11 +1,9 @@
 //! DIMACS graphs: PACE's `.gr` (`p tw`, bare edges) and colouring's `.col` (`p edge`, `e` lines).
 
-use super::scanner::{Scanner, Syntax, Token};
+use super::scanner::{PLAIN, Scanner, Token};
 use crate::graph::{Graph, Vertex};
 use crate::limits;
 use crate::{Result, Watch};
-
-static SYNTAX: Syntax = Syntax::new(b"", "#", false);
 
 struct Header {
     vertices: usize,
@@ -16,7 +14,7 @@ struct Header {
 
 /// Vertex `v` of the file is vertex `v - 1` of the graph.
 pub fn parse(text: &str, watch: &mut Watch) -> Result<Graph> {
-    let scanner = &mut Scanner::new(text, &SYNTAX);
+    let scanner = &mut Scanner::new(text, &PLAIN);
     let header = header(scanner)?;
     let mut edges = Vec::new();
     while let Some(mut token) = next_line(scanner)? {

@@ -2,11 +2,14 @@
 
 pub mod bif;
 pub mod dimacs;
+pub mod edge_list;
 pub mod evidence;
+pub mod hugin;
 mod model;
 mod network;
 mod noisy_max;
 mod scanner;
 pub mod uai;
+pub mod xmlbif;
 
 pub use model::Model;

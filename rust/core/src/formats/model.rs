@@ -88,3 +88,8 @@ impl Model {
         Ok(Some((via[variable as usize] as usize, Error::Invalid(cause))))
     }
 }
+
+/// Published tables are rounded to a few digits, so a row may miss one by a little.
+pub(super) fn sums_to_one(row: &[f64]) -> bool {
+    (row.iter().sum::<f64>() - 1.0).abs() <= 0.011
+}

@@ -1,6 +1,7 @@
 //! Assembling a Bayesian network from named variables and tables, whatever their syntax.
 
 use std::collections::hash_map::Entry;
+use std::slice::ChunksMut;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,6 +10,19 @@ use super::scanner::{Scanner, Token, shown};
 use crate::graph::Vertex;
 use crate::limits;
 use crate::{Result, Watch};
+
+/// A name that is not a slice of the file, and where it comes from.
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    pub text: String,
+    pub offset: usize,
+}
+
+impl Name {
+    pub fn token(&self) -> Token<'_> {
+        Token { text: &self.text, offset: self.offset, is_punctuation: false }
+    }
+}
 
 #[derive(Default)]
 pub struct Network<'a> {
@@ -36,7 +50,8 @@ impl<'a> Network<'a> {
         }
         entry.insert(self.model.states.len() as Vertex);
         self.model.states.push(states.len() as u64);
-        self.model.names.push(name.text.into());
+        limits::push_owner(&mut self.model.names, name.text.into())?;
+        limits::ensure_memory(200 * states.len())?;
         self.model.state_names.push(states.iter().map(|&state| state.into()).collect());
         self.awaiting_table.push(Some(name.offset));
         Ok(())
@@ -74,7 +89,40 @@ impl<'a> Network<'a> {
         Ok((scope, len))
     }
 
-    pub fn finish(mut self, scanner: &Scanner, watch: &mut Watch) -> Result<Model> {
+    /// A whole table, with the child fastest; uniform if there are no `numbers`. Returns its rows.
+    pub fn add_table(
+        &mut self,
+        scanner: &Scanner,
+        family: &[Name],
+        numbers: Option<&[f64]>,
+    ) -> Result<ChunksMut<'_, f64>> {
+        let (scope, len) =
+            self.open_table(scanner, &Vec::from_iter(family.iter().map(Name::token)))?;
+        let (cells, width) =
+            (&mut self.model.cells, self.model.states[scope[scope.len() - 1] as usize] as usize);
+        let start = cells.len();
+        match numbers {
+            Some(numbers) if numbers.len() != len => {
+                let cause = format!(
+                    "the table of {} has {} numbers, but needs {len}",
+                    shown(&family[0].text),
+                    numbers.len()
+                );
+                return Err(scanner.error(family[0].offset, cause));
+            }
+            Some(numbers) => cells.extend(numbers),
+            None => cells.resize(start + len, 1.0 / width as f64),
+        }
+        Ok(cells[start..].chunks_mut(width))
+    }
+
+    /// If the last variable `may_be_stray`, it needs no table unless another depends on it.
+    pub fn finish(
+        mut self,
+        scanner: &Scanner,
+        may_be_stray: bool,
+        watch: &mut Watch,
+    ) -> Result<Model> {
         if self.model.states.is_empty() {
             return Err(scanner.error(scanner.offset, "the file declares no variables"));
         }
@@ -84,8 +132,8 @@ impl<'a> Network<'a> {
             let name = self.model.name(variable);
             let fault = scanner
                 .error(offset, format!("variable {name} has no table; is the file cut short?"));
-            // Published networks have a stray variable of this kind, which nothing depends on.
-            if tableless.len() > 1
+            if !may_be_stray
+                || variable as usize + 1 < self.model.states.len()
                 || self.model.scopes.is_empty()
                 || self.model.scopes.items().contains(&variable)
             {

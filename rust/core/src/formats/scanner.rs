@@ -11,6 +11,9 @@ pub struct Syntax {
     c_like: bool,
 }
 
+/// Words between blanks, and `#` comments.
+pub static PLAIN: Syntax = Syntax::new(b"", "#", false);
+
 impl Syntax {
     pub const fn new(punctuation: &[u8], line_comment: &'static str, c_like: bool) -> Self {
         let (mut table, mut index) = ([false; 256], 0);
@@ -126,9 +129,15 @@ impl<'a> Scanner<'a> {
     /// Moves past the next `closer`, and returns the text before it.
     fn take_until(&mut self, opener: &str, closer: &str) -> Result<&'a str> {
         let rest = &self.text[self.offset + opener.len()..];
-        let length = rest
-            .find(closer)
-            .ok_or_else(|| self.error(self.offset, format!("this {opener} is never closed")))?;
+        let is_escaped = |end: usize| {
+            closer == "\""
+                && rest[..end].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
+        };
+        let length =
+            rest.match_indices(closer)
+                .map(|(end, _)| end)
+                .find(|&end| !is_escaped(end))
+                .ok_or_else(|| self.error(self.offset, format!("this {opener} is never closed")))?;
         self.offset += opener.len() + length + closer.len();
         Ok(&rest[..length])
     }
@@ -170,6 +179,14 @@ impl<'a> Scanner<'a> {
         self.next()?.ok_or_else(|| {
             self.error(self.offset, format!("the file ends early: expected {expected}"))
         })
+    }
+
+    /// Takes the next token only if it is `mark`.
+    pub fn accept(&mut self, mark: &str) -> Result<bool> {
+        let offset = self.offset;
+        let is_there = self.next()?.is_some_and(|token| token.is(mark));
+        self.offset = if is_there { self.offset } else { offset };
+        Ok(is_there)
     }
 
     pub fn word(&mut self, expected: &str) -> Result<Token<'a>> {

@@ -1,15 +1,12 @@
 //! The UAI competitions' model format.
 
-use super::Model;
+use super::model::{Model, sums_to_one};
 use super::scanner::{Scanner, Syntax};
 use crate::graph::Vertex;
 use crate::limits;
 use crate::{Result, Watch};
 
 pub(super) static SYNTAX: Syntax = Syntax::new(b"#", "#", false);
-
-/// Published tables are rounded to a few digits, so rows may miss one by this much.
-const ROW_SUM_TOLERANCE: f64 = 0.011;
 
 pub fn parse(text: &str, watch: &mut Watch) -> Result<Model> {
     let scanner = &mut Scanner::new(text, &SYNTAX);
@@ -30,7 +27,7 @@ pub fn parse(text: &str, watch: &mut Watch) -> Result<Model> {
             && let Some(&child) = model.scopes.get(factor).last()
         {
             let mut rows = model.cells[start..].chunks(model.states[child as usize] as usize);
-            if rows.any(|row| (row.iter().sum::<f64>() - 1.0).abs() > ROW_SUM_TOLERANCE) {
+            if rows.any(|row| !sums_to_one(row)) {
                 let cause = "a BAYES table has a row that does not sum to 1; its last variable must run fastest";
                 model.warnings.push(scanner.error(offset, cause).to_string());
             }

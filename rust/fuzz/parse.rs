@@ -1,0 +1,37 @@
+//! Feeds any text to the parser that the variable `FORMAT` names. A parser may refuse its input,
+//! but must not panic, and a model that it returns must be consistent.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use chordwise_core::formats::{Model, bif, dimacs, edge_list, evidence, hugin, uai, xmlbif};
+use chordwise_core::{Result, Watch};
+
+static FORMAT: LazyLock<String> = LazyLock::new(|| std::env::var("FORMAT").expect("set FORMAT"));
+
+fn check(model: Result<Model>) {
+    let Ok(model) = model else { return };
+    let len = |scope: &[u32]| scope.iter().map(|&variable| model.states[variable as usize]).product::<u64>();
+    assert_eq!(model.scopes.iter().map(len).sum::<u64>(), model.cells.len() as u64);
+    assert!(!model.cells.iter().any(|cell| cell.is_nan()));
+    assert!(model.names.is_empty() || model.names.len() == model.states.len());
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let watch = &mut Watch::default();
+    match FORMAT.as_str() {
+        "bif" => check(bif::parse(text, watch)),
+        "net" => check(hugin::parse(text, watch)),
+        "uai" => check(uai::parse(text, watch)),
+        "xml" => check(xmlbif::parse(text, watch)),
+        "gr" => drop(dimacs::parse(text, watch)),
+        "evid" => drop(evidence::parse(text, Some(&[2, 3, 4]), watch)),
+        "csv" => {
+            for list in [None, Some(true), Some(false)].map(|header| edge_list::parse(text, header, watch)).into_iter().flatten() {
+                assert_eq!(list.labels.len(), list.graph.vertex_count());
+            }
+        }
+        other => panic!("no parser for {other}"),
+    }
+});

@@ -1,0 +1,82 @@
+"""The public models and graphs, when they are at hand."""
+
+import csv
+
+import numpy as np
+import pytest
+from support import refused
+
+import chordwise as cw
+
+REFUSED = {
+    "hugin_WasteIncinerator_continuous.net": "continuous",
+    "javabayes_dog_v02.xml": "not well-formed",
+}
+# Those that pyAgrum reads, and reads right.
+FOR_PYAGRUM = ["*/written_pyagrum_asia.[bn]*", "*/agrum_*.bif*", "net/bnlearn_asia.net"]
+
+
+def by_name(model):
+    """Each table with its axes in the order of their names."""
+    tables = {
+        tuple(sorted(scope)): table.transpose(np.argsort(scope)) for scope, table in model.factors
+    }
+    return {scope: pytest.approx(table, abs=1e-6) for scope, table in tables.items()}, tables
+
+
+def test_tables_equal_pyagrums(public_data):
+    import pyagrum
+
+    paths = [path for pattern in FOR_PYAGRUM for path in public_data.glob(f"formats/{pattern}")]
+    assert len(paths) == 6
+    for path in paths:
+        assert (
+            by_name(cw.read(path))[1] == by_name(cw.as_factor_graph(pyagrum.loadBN(str(path))))[0]
+        ), path
+
+
+def test_tables_equal_pgmpys(public_data):
+    from pgmpy.readwrite import XMLBIFReader
+
+    for name in ["weka_iris.xml", "javabayes_asia_v03.xml", "written_pgmpy_asia.bifxml"]:
+        path = public_data / "formats" / "xmlbif" / name
+        assert (
+            by_name(cw.read(path))[1]
+            == by_name(cw.as_factor_graph(XMLBIFReader(str(path)).get_model()))[0]
+        ), path
+
+
+def test_one_network_reads_the_same_from_every_writer(public_data):
+    expected, _ = by_name(cw.read(public_data / "bnlearn" / "asia.bif.gz"))
+    paths = list(public_data.glob("formats/*/written_*_asia.[bn]*"))
+    assert len(paths) == 6
+    assert all(by_name(cw.read(path))[1] == expected for path in paths)
+
+
+def test_the_two_unreadable_files_are_refused_with_the_cause(public_data):
+    for name, cause in REFUSED.items():
+        with refused(ValueError, cause):
+            cw.read(next(public_data.glob(f"formats/*/{name}")))
+
+
+@pytest.mark.filterwarnings("ignore:.*carpo.*N117:chordwise.FormatWarning")
+def test_public_networks_are_normalised(public_data):
+    paths = [*public_data.glob("bnlearn/*"), *public_data.glob("formats/[bnx]*/*")]
+    paths = [path for path in paths if path.name not in REFUSED]
+    assert len(paths) > 24
+    for path in paths:
+        for factor in cw.read(path).factors:
+            assert np.abs(factor.table.sum(axis=-1) - 1).max() < 0.02, path
+
+
+def test_no_result_beats_a_published_optimum(public_data):
+    with (public_data / "known.tsv").open() as stream:
+        rows = [row for row in csv.DictReader(stream, delimiter="\t") if row["status"] == "optimal"]
+    assert rows
+    for row in rows:
+        objective = "width" if row["measure"] == "treewidth" else "table_size"
+        result = cw.triangulate(
+            cw.read(public_data / row["instance"]), "minfill", objective=objective
+        )
+        found = result.width if objective == "width" else result.total_table_size
+        assert result.lower_bound <= int(row["value"]) <= found, row
