@@ -12,6 +12,7 @@ PATH = cw.Graph([(5, 7), (7, 9)])
     "text",
     [
         "5,7\n7,9",
+        "5.0 7.000e+00\n7 9.0",
         "5;7;0,5\r\n;;\r\n7;9;1,5\r\n",
         "5\t7\n7   9\n",
         '"5", "7",\n"7", "9",\n',
@@ -48,6 +49,18 @@ def test_a_doubtful_first_row_must_be_declared(file_with, text):
     assert [len(cw.read(path, header=header).edges) for header in (True, False)] == [2, 3]
 
 
+@pytest.mark.parametrize(
+    ("text", "message", "nodes"),
+    [
+        ("My edges,,\n\n5,7\n7,9", "line 1: .*taken for a title", (5, 7, 9)),
+        ("5,7\n7,9\n9,n/a", '"n/a" is not', ("5", "7", "9", "n/a")),
+    ],
+)
+def test_titles_and_stray_text_are_reported(file_with, text, message, nodes):
+    with pytest.warns(cw.FormatWarning, match=message):
+        assert cw.read(file_with("g.csv", text)).nodes == nodes
+
+
 def test_labels_stay_as_they_are_written(file_with):
     graph = cw.read(file_with("g.csv", '"Lyon, FR",New York\n#tag,New York\n007,7\n'))
     assert graph.nodes == ("Lyon, FR", "New York", "#tag", "007", "7")
@@ -58,7 +71,6 @@ def test_labels_stay_as_they_are_written(file_with):
     [
         ("", "line 1: the file has no edges"),
         ("a,b\r\rb\rb,c", "line 3: expected two labels"),
-        ("My edges\na,b\nb,c", "line 1: expected two labels.*title"),
         ('a,b\nb,"c\nc,d\nd,a', "line 2: .*quote not closed"),
         ("a b\nb New York", "line 2: this row has 3 cells"),
         ("1 2 3\n2 3\n", "line 2: which two columns"),

@@ -123,7 +123,7 @@ print(*sorted(packages - sys.stdlib_module_names))
         (([], "ab", [2, -1]), ValueError, "of node 'b' must be at least 1, not -1"),
         (([], "ab", [2, 2.5]), TypeError, "of node 'b' must be an integer"),
         (([], "ab", [2]), ValueError, "1 state counts were given for 2 nodes"),
-        (([], "ab", {"a": 2}), ValueError, "node 'b' has no state count"),
+        (([], "ab", {"a": 2}), ValueError, "states lacks the node 'b'"),
         (([], "a", {"a": 2, "z": 2}), ValueError, "unknown node 'z'"),
         (([], "a", 2**64), ValueError, r"below 2\*\*64"),
     ],
@@ -135,7 +135,7 @@ def test_bad_graphs_are_named(arguments, kind, message):
 
 def test_the_callers_objects_stay_unchanged():
     states = defaultdict(lambda: 3)
-    with refused(ValueError, "no state count"):
+    with refused(ValueError, "lacks the node"):
         cw.Graph([(0, 1)], states=states)
     assert not states
     table = np.ones((2, 2))

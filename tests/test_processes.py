@@ -11,6 +11,8 @@ import pytest
 from support import cycle, edge_table, grid
 
 import chordwise as cw
+from chordwise.einsum import Optimizer
+from chordwise.study import compare
 
 
 def tangle(size, degree=3):
@@ -33,6 +35,9 @@ ENDLESS = {
         method: lambda method=method: cw.are_exchangeable(*two_regular_tables(), method)
         for method in ("naive", "acp", "deft")
     },
+    "exact": lambda: cw.triangulate(grid(14), "exact"),
+    "einsum": lambda: Optimizer(time_limit=3600)(grid(30), [], dict.fromkeys(range(900), 2)),
+    "study": lambda: compare([grid(20)] * 4, "mcs", runs=10**9),
     "auto": lambda: cw.triangulate(grid(40), time_limit=3600),
 }
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from chordwise import _native
 from chordwise._errors import InputError, InputTypeError
 from chordwise._frozen import Frozen
-from chordwise._labels import Nodes, as_nodes, in_stable_order
+from chordwise._labels import Nodes, as_nodes, in_node_order, in_stable_order
 
 States: TypeAlias = int | Iterable[int] | Mapping[Any, int]
 NodesArgument: TypeAlias = Iterable[Hashable] | int | None
@@ -163,16 +163,7 @@ def _read_matrix(matrix: Any) -> tuple[int, NDArray[np.int64]]:
 
 def _state_counts(states: Any, nodes: Nodes) -> Any:
     """One count, or a tuple of them in node order; the extension checks the counts themselves."""
-    if isinstance(states, Mapping) or hasattr(states, "keys"):
-        # A plain copy, so that a defaultdict neither grows nor hides a missing node.
-        counts = dict(states)
-        try:
-            ordered = tuple(map(counts.pop, nodes))
-        except KeyError as error:
-            raise InputError(f"node {error.args[0]!r} has no state count") from None
-        if counts:
-            raise InputError(f"states has the unknown node {next(iter(counts))!r}")
-        return ordered
+    states = in_node_order("states", states, nodes)
     if isinstance(states, np.ndarray):
         states = states.tolist()
     if isinstance(states, set | frozenset):

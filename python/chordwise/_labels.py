@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from chordwise import _native
 from chordwise._checks import integer
-from chordwise._errors import InputTypeError, LimitError
+from chordwise._errors import InputError, InputTypeError, LimitError
 
 Nodes: TypeAlias = tuple[Hashable, ...] | range
 
@@ -45,3 +45,18 @@ def as_nodes(nodes: Iterable[Hashable] | int | None) -> Nodes | None:
     if not isinstance(nodes, Iterable):
         raise InputTypeError(f"nodes must be labels or a count, not {nodes!r}")
     return tuple(in_stable_order(nodes))
+
+
+def in_node_order(name: str, values: Any, nodes: Nodes) -> Any:
+    """A mapping's values, which must be for exactly `nodes`. Anything else passes through."""
+    if not hasattr(values, "keys"):
+        return values
+    # A plain copy, so that a defaultdict neither grows nor hides a missing node.
+    rest = dict(values)
+    try:
+        ordered = tuple(map(rest.pop, nodes))
+    except KeyError as error:
+        raise InputError(f"{name} lacks the node {error.args[0]!r}") from None
+    if rest:
+        raise InputError(f"{name} has the unknown node {next(iter(rest))!r}")
+    return ordered

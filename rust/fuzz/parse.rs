@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         "evid" => drop(evidence::parse(text, Some(&[2, 3, 4]), watch)),
         "csv" => {
             for list in [None, Some(true), Some(false)].map(|header| edge_list::parse(text, header, watch)).into_iter().flatten() {
-                assert_eq!(list.labels.len(), list.graph.vertex_count());
+                assert_eq!(list.labels.count(), list.graph.vertex_count());
             }
         }
         other => panic!("no parser for {other}"),

@@ -1,6 +1,7 @@
 """The `chordwise` command."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     # Exact table sizes can have more digits than Python prints by default.
     sys.set_int_max_str_digits(0)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings(action="default"):
             warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")

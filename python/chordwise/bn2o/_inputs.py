@@ -1,6 +1,6 @@
 """Checking the labels and probabilities that a network is built from."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from chordwise import _native
 from chordwise._errors import InputError, InputTypeError
-from chordwise._labels import in_stable_order
+from chordwise._labels import in_node_order, in_stable_order
 
 Labels: TypeAlias = tuple[Hashable, ...]
 Floats: TypeAlias = NDArray[np.float64]
@@ -28,15 +28,7 @@ def probabilities(name: str, values: Any) -> Floats:
 
 def per_node(name: str, values: Any, nodes: Labels) -> Floats:
     """One probability for each node, from a single one, a sequence or a mapping."""
-    if isinstance(values, Mapping) or hasattr(values, "keys"):
-        given = dict(values)
-        try:
-            values = list(map(given.pop, nodes))
-        except KeyError as error:
-            raise InputError(f"{name} lacks the node {error.args[0]!r}") from None
-        for unknown in given:
-            raise InputError(f"{name} has the unknown node {unknown!r}")
-    array = probabilities(name, values)
+    array = probabilities(name, in_node_order(name, values, nodes))
     if array.shape not in ((), (len(nodes),)):
         raise InputError(f"{name} has shape {array.shape}, but there are {len(nodes)} nodes")
     return np.broadcast_to(array, len(nodes))

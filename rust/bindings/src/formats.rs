@@ -1,5 +1,6 @@
 //! File parsers.
 
+use chordwise_core::formats::edge_list::Labels;
 use chordwise_core::formats::{bif, dimacs, edge_list, evidence, hugin, uai, xmlbif};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
@@ -64,9 +65,9 @@ pub fn parse_edge_list<'py>(
     header: Option<bool>,
 ) -> PyResult<(Graph, Bound<'py, PyTuple>, Vec<String>)> {
     let list = detached(py, |watch| edge_list::parse(text, header, watch))?;
-    let labels = match list.numbers {
-        Some(numbers) => PyTuple::new(py, numbers)?,
-        None => PyTuple::new(py, list.labels)?,
+    let labels = match list.labels {
+        Labels::Numbers(numbers) => PyTuple::new(py, numbers)?,
+        Labels::Text(labels) => PyTuple::new(py, labels)?,
     };
     Ok((Graph::binary(list.graph)?, labels, list.warnings))
 }

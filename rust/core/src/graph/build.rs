@@ -49,7 +49,9 @@ impl Graph {
         holders.dedup();
         let cliques = holders.transpose(cliques.len(), watch)?;
         let largest = cliques.iter().map(<[_]>::len).max().unwrap_or(0);
-        limits::EDGES.check(largest.saturating_mul(largest.saturating_sub(1)) / 2)?;
+        let least_edges =
+            limits::EDGES.check(largest.saturating_mul(largest.saturating_sub(1)) / 2)?;
+        limits::ensure_memory(16 * least_edges)?;
 
         let mut unsorted = Lists::default();
         let mut seen_from = filled(NONE, vertex_count)?;

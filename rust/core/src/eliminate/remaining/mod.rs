@@ -184,6 +184,9 @@ impl<W: Weight> Remaining<W> {
         if !before.is_simplicial() {
             added = with_store!(&mut self.store,
                 sparse => {
+                    // Refuse at once a clique that lists cannot hold.
+                    let clique_edges = limits::EDGES.check(degree * degree.saturating_sub(1) / 2)?;
+                    ensure_memory(8 * clique_edges.saturating_sub(self.edges))?;
                     tallies[pivot as usize].changed = true;
                     changed.iter().for_each(|&slot| tallies[slot as usize].changed = true);
                     let added = sparse.join::<W, COUNT_FILL>(pivot, tallies, changed, watch)?;

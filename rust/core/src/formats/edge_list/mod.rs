@@ -1,12 +1,15 @@
 //! Edge lists: one edge to a row, in CSV or between blanks.
 
+mod labels;
 mod rows;
 
+pub use labels::Labels;
+use labels::whole_number;
 use rows::Rows;
 use rustc_hash::FxHashMap;
 
 use super::scanner::{PLAIN, Scanner, shown};
-use crate::graph::{Graph, NONE, Vertex};
+use crate::graph::{Graph, Vertex};
 use crate::limits;
 use crate::{Error, Result, Watch};
 
@@ -28,15 +31,8 @@ const COLUMN_NAMES: [[&str; 2]; 12] = [
 
 pub struct EdgeList {
     pub graph: Graph,
-    /// In order of first appearance.
-    pub labels: Vec<String>,
-    /// The labels again, if every one is an integer in its plain form.
-    pub numbers: Option<Vec<i64>>,
+    pub labels: Labels,
     pub warnings: Vec<String>,
-}
-
-fn plain_integer(label: &str) -> Option<i64> {
-    label.parse().ok().filter(|number: &i64| number.to_string() == label)
 }
 
 fn is_number(cell: &str) -> bool {
@@ -48,6 +44,8 @@ struct Table {
     /// The first row, which is left out of the rest.
     first: Vec<String>,
     first_offset: usize,
+    /// Where the last row of a single cell before it is.
+    title: Option<usize>,
     columns: [usize; 2],
     has_named_columns: bool,
     vertices: FxHashMap<String, Vertex>,
@@ -68,10 +66,14 @@ pub fn parse(text: &str, header: Option<bool>, watch: &mut Watch) -> Result<Edge
         scanner.locate(offset, table.add(cells, offset, header)).map(|()| true)
     })?;
     if table.first.is_empty() {
-        return Err(scanner.error(0, "the file has no edges"));
+        return Err(scanner.error(0, "the file has no edges: no row has two labels"));
     }
     let (first, mut warnings) =
         (table.columns.map(|column| table.first[column].clone()), Vec::new());
+    let about_title = |offset| {
+        scanner.error(offset, "the rows of one cell up to here are taken for a title").to_string()
+    };
+    warnings.extend(table.title.map(about_title));
     let about_first = |cause: &str| {
         scanner.error(
             table.first_offset,
@@ -102,15 +104,17 @@ pub fn parse(text: &str, header: Option<bool>, watch: &mut Watch) -> Result<Edge
 impl Table {
     fn add(&mut self, cells: &[&str], offset: usize, header: Option<bool>) -> Result<()> {
         let fault = |cause: String| Err(Error::Invalid(cause));
+        if self.first.is_empty() && cells.len() == 1 {
+            self.title = Some(offset);
+            return Ok(());
+        }
         if self.first.is_empty() {
             self.find_columns(cells, header);
         }
         let ends = self.columns.map(|column| cells.get(column).copied().unwrap_or_default());
         if ends.contains(&"") {
             let row = shown(&cells.join(" "));
-            return fault(format!(
-                "expected two labels, found {row}; start a title or a note with \"# \""
-            ));
+            return fault(format!("expected two labels, found {row}; start a note with \"# \""));
         }
         if ends.iter().any(|end| end.contains(['\n', '\r'])) {
             return fault("a label runs over the end of its line; is a quote not closed?".into());
@@ -186,10 +190,10 @@ impl Table {
         let has_headed_extras = self.irregular == Some(self.first_offset);
         // Some files start with their numbers of vertices and edges.
         let gives_sizes = first[1] == self.edges.len().to_string()
-            && plain_integer(&first[0]).is_some_and(|count| {
+            && whole_number(&first[0]).is_some_and(|count| {
                 self.vertices
                     .keys()
-                    .all(|label| plain_integer(label).is_some_and(|vertex| vertex <= count))
+                    .all(|label| whole_number(label).is_some_and(|vertex| vertex <= count))
             });
         match recurs {
             _ if self.has_unnamed_column => Some(true),
@@ -215,37 +219,26 @@ impl Table {
             && self.first.len() == self.edges.len() + 1
             && self.vertices.keys().all(|label| ["0", "1"].contains(&label.as_str()));
         let has_index =
-            self.counts_rows && self.edges.len() > 1 && plain_integer(&self.first[2]).is_some();
+            self.counts_rows && self.edges.len() > 1 && whole_number(&self.first[2]).is_some();
         self.irregular.or((is_matrix || has_index).then_some(self.first_offset))
     }
 
     fn finish(
         mut self,
         first: Option<[String; 2]>,
-        warnings: Vec<String>,
+        mut warnings: Vec<String>,
         watch: &mut Watch,
     ) -> Result<EdgeList> {
         if let Some([u, v]) = first {
             let edge = [self.vertex(&u)?, self.vertex(&v)?];
             self.edges.insert(0, edge);
         }
-        let (mut renumbered, mut count) = (vec![NONE; self.vertices.len()], 0);
-        for end in self.edges.as_flattened_mut() {
-            let new = &mut renumbered[*end as usize];
-            if *new == NONE {
-                (*new, count) = (count, count + 1);
-            }
-            *end = *new;
-        }
-        let mut labels = vec![String::new(); renumbered.len()];
-        self.vertices
-            .into_iter()
-            .for_each(|(label, old)| labels[renumbered[old as usize] as usize] = label);
-        let numbers = labels.iter().map(|label| plain_integer(label)).collect();
+        let mut written = vec![String::new(); self.vertices.len()];
+        self.vertices.into_iter().for_each(|(label, vertex)| written[vertex as usize] = label);
+        let labels = labels::resolve(written, &mut self.edges, &mut warnings);
         Ok(EdgeList {
-            graph: Graph::from_edges(labels.len(), &self.edges, watch)?,
+            graph: Graph::from_edges(labels.count(), &self.edges, watch)?,
             labels,
-            numbers,
             warnings,
         })
     }

@@ -17,7 +17,10 @@ impl<'a> Rows<'a> {
     /// The delimiter is the one that splits most of the first rows; blanks come last among equals.
     pub fn new(text: &'a str, watch: &mut Watch) -> Result<Self> {
         let (mut best, mut most) = (BLANK, 0);
-        for delimiter in [b'\t', b';', b',', b'|', BLANK] {
+        let head = &text.as_bytes()[..text.len().min(1 << 20)];
+        for delimiter in
+            [b'\t', b';', b',', b'|', BLANK].into_iter().filter(|byte| head.contains(byte))
+        {
             let (mut seen, mut split) = (0, 0);
             Self { text, delimiter }.visit(watch, |cells, _| {
                 seen += 1;
