@@ -4,6 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 SOURCES := pyproject.toml Cargo.toml $(shell find rust/core rust/bindings python -name '*.rs' -o -name '*.toml' -o -name '*.py' -o -name '*.pyi')
 FUZZ_SECONDS ?= 150
+unexport PYTHONDONTWRITEBYTECODE
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
 .PHONY: example test lint benchmarks fuzz
@@ -45,7 +46,7 @@ $(BIN)/maturin:
 .venv/installed: $(SOURCES) | $(BIN)/maturin
 	rm -rf dist
 	$(BIN)/maturin build --release --quiet --out dist --interpreter $(BIN)/python
-	$(INSTALL) --reinstall-package chordwise dist/*.whl
+	$(INSTALL) --compile-bytecode --reinstall-package chordwise dist/*.whl
 	touch $@
 
 .venv/extra-%: .venv/installed

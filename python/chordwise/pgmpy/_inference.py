@@ -48,6 +48,10 @@ def _asked(variables: Variables) -> Variables:
 class VariableElimination(stock.VariableElimination):
     """pgmpy's class, with orders that count real fill and a search behind the default "greedy"."""
 
+    def __init__(self, model: Any) -> None:
+        stock.Inference.__init__(self, _tree.indexed(model))
+        self.model = model
+
     def query(
         self,
         variables: Variables,
@@ -107,7 +111,7 @@ class BeliefPropagation(stock.BeliefPropagation):
     """
 
     def __init__(self, model: Any) -> None:
-        stock.Inference.__init__(self, model)
+        VariableElimination.__init__(self, model)
         self.__dict__.pop("junction_tree", None)
         if isinstance(model, JunctionTree):
             self.junction_tree = copy.deepcopy(model)

@@ -3,7 +3,9 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+import networkx as nx
 from pgmpy.inference import EliminationOrder as stock
+from pgmpy.models import DiscreteBayesianNetwork
 
 from chordwise import reference
 from chordwise._convert import as_graph
@@ -26,8 +28,15 @@ def _method(heuristic: Any) -> str:
 class Ordering:
     """The methods that the four classes share; `patch` copies them onto pgmpy's."""
 
-    bayesian_model: Any
-    moralized_model: Any
+    def __init__(self, model: Any) -> None:
+        if not isinstance(model, DiscreteBayesianNetwork):
+            raise InputError("Model should be a DiscreteBayesianNetwork instance")
+        # pgmpy's own copy checks the whole model for each edge and each CPD.
+        self.bayesian_model = DiscreteBayesianNetwork()
+        nx.DiGraph.add_nodes_from(self.bayesian_model, model)
+        nx.DiGraph.add_edges_from(self.bayesian_model, model.edges)
+        self.bayesian_model.cpds = [cpd.copy() for cpd in model.cpds]
+        self.moralized_model = self.bayesian_model.moralize()
 
     def cost(self, node: Hashable) -> int:
         """The criterion's value at `node` in the moral graph."""

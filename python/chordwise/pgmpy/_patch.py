@@ -24,14 +24,14 @@ def _init_with_tree(self: Any, model: Any) -> None:
 
 
 def _replacements() -> Iterator[tuple[type, str, Any]]:
-    for name in ("query", "map_query", "max_marginal"):
+    for name in ("__init__", "query", "map_query", "max_marginal"):
         yield stock.VariableElimination, name, getattr(VariableElimination, name)
     for name in ("query", "map_query", "_calibrate_junction_tree"):
         yield stock.BeliefPropagation, name, getattr(BeliefPropagation, name)
     yield stock.BeliefPropagation, "__init__", _init_with_tree
     for heuristic in METHODS:
-        yield heuristic, "cost", Ordering.cost
-        yield heuristic, "get_elimination_order", Ordering.get_elimination_order
+        for name in ("__init__", "cost", "get_elimination_order"):
+            yield heuristic, name, getattr(Ordering, name)
     for model in (DiscreteBayesianNetwork, DiscreteMarkovNetwork, FactorGraph):
         yield model, "to_junction_tree", junction_tree
 

@@ -1,12 +1,13 @@
 """A pgmpy junction tree from one of our triangulations."""
 
+import copy
 from collections.abc import Hashable
 from typing import Any
 
 import networkx as nx
 import numpy as np
 from pgmpy.factors.discrete import DiscreteFactor
-from pgmpy.models import JunctionTree
+from pgmpy.models import DiscreteBayesianNetwork, JunctionTree
 
 from chordwise._errors import InputTypeError
 from chordwise._foreign import is_pgmpy_model, pgmpy_factors
@@ -20,6 +21,15 @@ def factors_of(model: Any) -> list[DiscreteFactor]:
     if not is_pgmpy_model(model):
         raise InputTypeError(f"expected a discrete pgmpy model, not a {type(model).__name__}")
     return pgmpy_factors(model)
+
+
+def indexed(model: Any) -> Any:
+    """A view of `model` that finds a CPD without a scan, so that pgmpy's checks are linear."""
+    if not isinstance(model, DiscreteBayesianNetwork):
+        return model
+    view, cpds = copy.copy(model), {cpd.variable: cpd for cpd in reversed(model.cpds)}
+    view.get_cpds = lambda node=None: cpds.get(node) or model.get_cpds(node)
+    return view
 
 
 def state_names(factors: list[DiscreteFactor]) -> dict[Hashable, list[Any]]:
@@ -47,7 +57,7 @@ def junction_tree(model: Any, **options: Any) -> JunctionTree:
     pgmpy allows no empty separator, so a two-variable clique of ones links disconnected parts.
     """
     factors = factors_of(model)
-    model.check_model()
+    indexed(model).check_model()
     return build(plan(model, **options), factors)
 
 

@@ -17,8 +17,14 @@ pub fn parse(text: &str, watch: &mut Watch) -> Result<Graph> {
     let scanner = &mut Scanner::new(text, &PLAIN);
     let header = header(scanner)?;
     let mut edges = Vec::new();
-    while let Some(mut token) = next_line(scanner)? {
+    loop {
         watch.tick(20)?;
+        limits::reserve(&mut edges, 1)?;
+        if let Some(pair) = scanner.plain_pair(|number| (1..=header.vertices).contains(&number)) {
+            edges.push(pair.map(|number| number as Vertex - 1));
+            continue;
+        }
+        let Some(mut token) = next_line(scanner)? else { break };
         if header.is_colouring && token.is_keyword("n") {
             // A weight for multicolouring, which says nothing about the graph.
             scanner.skip_line();
@@ -28,7 +34,6 @@ pub fn parse(text: &str, watch: &mut Watch) -> Result<Graph> {
             token = field(scanner, "a vertex")?;
         }
         let other = field(scanner, "a second vertex")?;
-        limits::reserve(&mut edges, 1)?;
         edges.push([vertex(scanner, token, &header)?, vertex(scanner, other, &header)?]);
         end_line(scanner)?;
     }

@@ -217,6 +217,25 @@ impl<'a> Scanner<'a> {
         number.ok_or_else(|| self.unexpected(token, "a number"))
     }
 
+    /// Takes the next line if it is just two short numbers that `admits` allows. Large graph
+    /// files are nearly all such lines.
+    #[inline]
+    pub fn plain_pair(&mut self, admits: impl Fn(usize) -> bool) -> Option<[usize; 2]> {
+        self.skip_while(is_space);
+        let (bytes, mut at) = (self.text.as_bytes(), self.offset);
+        let mut number = |is_end: fn(u8) -> bool| {
+            let (mut value, start) = (0, at);
+            while at < start + 9 && bytes.get(at)?.is_ascii_digit() {
+                (value, at) = (10 * value + usize::from(bytes[at] - b'0'), at + 1);
+            }
+            at += 1;
+            (at > start + 1 && is_end(*bytes.get(at - 1)?) && admits(value)).then_some(value)
+        };
+        let pair = [number(|byte| byte == b' ')?, number(is_line_end)?];
+        self.offset = at;
+        Some(pair)
+    }
+
     pub fn expect_end(&mut self) -> Result<()> {
         self.next()?.map_or(Ok(()), |token| Err(self.unexpected(token, "the end of the file")))
     }
