@@ -87,7 +87,7 @@ impl<'a> Watch<'a> {
         items: &mut [T],
         compare: impl Fn(&T, &T) -> std::cmp::Ordering + Copy,
     ) -> Result<()> {
-        const BRIEF: usize = 1 << 20;
+        const BRIEF: usize = 1 << 19;
         self.tick(8 * items.len())?;
         if items.len() <= BRIEF {
             items.sort_unstable_by(compare);

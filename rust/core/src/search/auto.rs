@@ -9,7 +9,7 @@ use super::{Best, Candidate, Objective, Options};
 use crate::eliminate::criteria::{MinFill, MinWidth};
 use crate::eliminate::template::{Criterion, Elimination};
 use crate::eliminate::{Problem, Ties};
-use crate::graph::States;
+use crate::graph::{States, Vertex};
 use crate::tree::EliminationTree;
 use crate::{Error, Result, Watch};
 
@@ -27,7 +27,9 @@ pub fn search(best: &Best, options: &Options, until_proved: bool, watch: &mut Wa
         ..*whole
     };
     let has_one_state = problem.states.counts().contains(&1);
-    let offer_thinned = |tree: EliminationTree, watch: &mut Watch| {
+    let first = || best.candidate().expect("the first order is in");
+    let offer_min_fill = |watch: &mut Watch| {
+        let tree = EliminationTree::new(problem.graph, greedy(problem, MinFill, watch)?, watch)?;
         let thinned = while_possible(options, watch, |watch| {
             best.offer_next(thin_within_stages(problem, &tree, watch)?, watch)
         })?;
@@ -37,25 +39,24 @@ pub fn search(best: &Best, options: &Options, until_proved: bool, watch: &mut Wa
             Ok(())
         }
     };
-    let is_hurried =
-        options.deadline.is_some() && whole.graph.vertex_count() + whole.graph.edge_count() > LARGE;
-    if is_hurried {
-        let quick = greedy(problem, MinWidth, watch)?;
-        best.offer_next(quick.order().to_vec(), watch)?;
+    if options.deadline.is_some() && whole.graph.vertex_count() + whole.graph.edge_count() > LARGE {
+        best.offer_next(greedy(problem, MinWidth, watch)?, watch)?;
         while_possible(options, watch, |watch| {
-            offer_thinned(quick, watch)
-                .and_then(|()| offer_thinned(greedy(problem, MinFill, watch)?, watch))
+            best.offer_next(thin_within_stages(problem, &first().tree, watch)?, watch)?;
+            offer_min_fill(watch)
         })?;
     } else {
-        offer_thinned(greedy(problem, MinFill, watch)?, watch)?;
+        offer_min_fill(watch)?;
     }
     while_possible(options, watch, |watch| {
-        let first = best.candidate().expect("the first order is in");
+        let first = first();
         let core = has_one_state.then(|| Core::new(problem, &first.tree, watch)).transpose()?;
         let budget = Budget::new(problem, &first, options, until_proved, watch);
         match core {
             Some(core) => {
-                let (problem, start) = (core.problem(), greedy(&core.problem(), MinFill, watch)?);
+                let problem = core.problem();
+                let start =
+                    EliminationTree::new(problem.graph, greedy(&problem, MinFill, watch)?, watch)?;
                 let start = EliminationTree::new(
                     problem.graph,
                     thin_within_stages(&problem, &start, watch)?,
@@ -88,14 +89,10 @@ fn while_possible(
     }
 }
 
-fn greedy(
-    problem: &Problem,
-    criterion: impl Criterion,
-    watch: &mut Watch,
-) -> Result<EliminationTree> {
+fn greedy(problem: &Problem, criterion: impl Criterion, watch: &mut Watch) -> Result<Vec<Vertex>> {
     let mut elimination = Elimination::new(problem, criterion, watch)?;
     elimination.run(problem, &Ties::BY_POSITION, &mut (), watch)?;
-    EliminationTree::new(problem.graph, elimination.into_order(), watch)
+    Ok(elimination.into_order())
 }
 
 struct Search<'a> {

@@ -12,7 +12,7 @@ use super::starts::Start;
 use super::windows::{self, Windows, importance};
 use crate::graph::Vertex;
 use crate::random::{Random, stream};
-use crate::{Result, Watch};
+use crate::{Error, Result, Watch};
 
 /// Below this much work for each vertex, an attempt would be all overhead.
 const LEAST_WORK: u64 = 3000;
@@ -104,9 +104,13 @@ impl<'a> Rounds<'a> {
                 };
                 let attempt =
                     Attempt { piece, present, start, objective, work: work / starts.len() as u64 };
+                // A start far worse than the present order is dropped when it runs out of work or memory.
                 let allowance = 3 * attempt.work + 8 * LEAST_WORK * piece.len() as u64;
                 watch
                     .within(allowance, |watch| attempt.run(&mut stream(seed, index as u64), watch))
+                    .or_else(|error| {
+                        if matches!(error, Error::TooLarge(_)) { Ok(None) } else { Err(error) }
+                    })
                     .map(Outcome::Order)
             }
         })?;

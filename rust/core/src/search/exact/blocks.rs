@@ -12,9 +12,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use num_bigint::BigUint;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::set::{Component, Set, SetGraph};
+use super::shards::Shards;
 use super::{MOST_BYTES, Proof};
 use crate::bits::vectorised;
 use crate::graph::{States, Vertex, logarithm};
@@ -31,8 +31,8 @@ struct Block<const W: usize> {
     /// The least cost so far, and the top clique that gives it.
     best: Option<(BigUint, Set<W>)>,
     is_settled: bool,
-    /// Cliques to look at again once this block is settled.
-    waiting: Vec<Set<W>>,
+    /// The last of the [`Prover::waits`] for this block.
+    last_wait: Option<u32>,
 }
 
 /// A union of borders that may grow into a clique, on one of its full sides.
@@ -55,17 +55,18 @@ struct Prover<'a, const W: usize> {
     most_members: usize,
     most_inside: usize,
     root: Option<Set<W>>,
-    blocks: FxHashMap<Set<W>, Block<W>>,
+    blocks: Shards<Set<W>, Block<W>>,
     /// Cheapest first, and then largest first.
     queue: BinaryHeap<(Reverse<BigUint>, usize, Set<W>)>,
     /// The cost of the last block taken from the queue.
     reached: BigUint,
-    tried: FxHashSet<Set<W>>,
+    tried: Shards<Set<W>, ()>,
     /// Apart from `unions`, so that the scan over them is dense.
     borders: Vec<Set<W>>,
     unions: Vec<Union<W>>,
-    union_of_side: FxHashMap<Set<W>, usize>,
-    waits: usize,
+    union_of_side: Shards<Set<W>, usize>,
+    /// Cliques to look at again once a block is settled, each with the one before for that block.
+    waits: Vec<(Set<W>, Option<u32>)>,
 }
 
 pub fn prove<const W: usize>(
@@ -110,14 +111,14 @@ impl<'a, const W: usize> Prover<'a, W> {
             most_members,
             most_inside,
             root: None,
-            blocks: FxHashMap::default(),
+            blocks: Shards::new(),
             queue: BinaryHeap::new(),
             reached: BigUint::ZERO,
-            tried: FxHashSet::default(),
+            tried: Shards::new(),
             borders: Vec::new(),
             unions: Vec::new(),
-            union_of_side: FxHashMap::default(),
-            waits: 0,
+            union_of_side: Shards::new(),
+            waits: Vec::new(),
         }
     }
 
@@ -129,13 +130,15 @@ impl<'a, const W: usize> Prover<'a, W> {
             if 2u8 * &cost >= self.bound {
                 break;
             }
-            let block = self.blocks.get_mut(&inside).expect("a queued block is known");
+            let (block, _) = self.blocks.entry(inside, Block::default());
             if std::mem::replace(&mut block.is_settled, true) {
                 continue;
             }
             let share = libm::exp2(logarithm(&cost) - self.log_bound);
             self.reached = cost;
-            for clique in std::mem::take(&mut block.waiting) {
+            let mut wait = block.last_wait;
+            while let Some((clique, before)) = wait.map(|index| self.waits[index as usize]) {
+                wait = before;
                 let components = self.components(self.graph.everyone - clique, watch)?;
                 self.use_clique(clique, &components);
             }
@@ -205,8 +208,8 @@ impl<'a, const W: usize> Prover<'a, W> {
             return self.try_clique(border, union.share, watch);
         }
         for Component { inside: side, .. } in sides {
-            let index = *self.union_of_side.entry(side).or_insert(self.unions.len());
-            if index == self.unions.len() {
+            let (&mut index, is_new) = self.union_of_side.entry(side, self.unions.len());
+            if is_new {
                 self.check_memory()?;
                 self.borders.push(border);
                 self.unions.push(Union { side, anchors: Set::EMPTY, share: f64::INFINITY });
@@ -231,7 +234,7 @@ impl<'a, const W: usize> Prover<'a, W> {
     /// A potential maximal clique has no full side, and an edge or a side joins each of its pairs.
     fn try_clique(&mut self, clique: Set<W>, share: f64, watch: &mut Watch) -> Result<()> {
         watch.tick(30)?;
-        if !self.fits(clique, share) || !self.tried.insert(clique) {
+        if !self.fits(clique, share) || !self.tried.entry(clique, ()).1 {
             return Ok(());
         }
         self.check_memory()?;
@@ -248,10 +251,9 @@ impl<'a, const W: usize> Prover<'a, W> {
             return Ok(());
         }
         for side in components.iter().filter(|side| side.inside.len() <= self.most_inside) {
-            let block = self.blocks.entry(side.inside).or_default();
+            let (block, _) = self.blocks.entry(side.inside, Block::default());
             if !block.is_settled {
-                block.waiting.push(clique);
-                self.waits += 1;
+                self.waits.push((clique, block.last_wait.replace(self.waits.len() as u32)));
             }
         }
         watch.tick(200 * components.len())?;
@@ -282,7 +284,7 @@ impl<'a, const W: usize> Prover<'a, W> {
                 && inside.len() <= self.most_inside
                 && 2u8 * &cost < self.bound
             {
-                let block = self.blocks.entry(inside).or_default();
+                let (block, _) = self.blocks.entry(inside, Block::default());
                 if !block.is_settled && block.best.as_ref().is_none_or(|(best, _)| cost < *best) {
                     block.best = Some((cost.clone(), clique));
                     self.queue.push((Reverse(cost), inside.len(), inside));
@@ -293,7 +295,7 @@ impl<'a, const W: usize> Prover<'a, W> {
 
     fn check_memory(&self) -> Result<()> {
         let sets = self.tried.len()
-            + self.waits
+            + self.waits.len()
             + 4 * self.unions.len()
             + 2 * self.blocks.len()
             + self.queue.len();
@@ -315,8 +317,11 @@ impl<'a, const W: usize> Prover<'a, W> {
         while let Some((inside, clique)) = stack.pop() {
             order.extend((inside & clique).members());
             for child in self.graph.components(inside - clique) {
-                let (_, top) =
-                    self.blocks[&child.inside].best.as_ref().expect("children are settled");
+                let (_, top) = self
+                    .blocks
+                    .get(&child.inside)
+                    .and_then(|block| block.best.as_ref())
+                    .expect("children are settled");
                 stack.push((child.inside, *top));
             }
         }

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod set;
+mod shards;
 mod subsets;
 
 use num_bigint::BigUint;

@@ -4,10 +4,10 @@
 //! minimal triangulation, and the reductions and the proof over cliques do not apply.
 
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
 
 use super::MOST_BYTES;
 use super::set::{Component, Set, SetGraph};
+use super::shards::Shards;
 use crate::eliminate::Problem;
 use crate::graph::Vertex;
 use crate::limits::{ensure_memory, out_of_memory};
@@ -23,7 +23,7 @@ struct Programme<'a> {
     graph: SetGraph<1>,
     bound: &'a BigUint,
     /// For each connected set, its least cost and its last vertex, unless that exceeds the bound.
-    best: FxHashMap<Set<1>, Option<(Cost, Vertex)>>,
+    best: Shards<Set<1>, Option<(Cost, Vertex)>>,
 }
 
 /// An order of least total table size, given that some order reaches `bound`. `None` if the graph
@@ -36,12 +36,8 @@ pub fn best_of_all_orders(
     if problem.graph.vertex_count() > 64 {
         return Ok(None);
     }
-    let mut programme = Programme {
-        problem,
-        graph: SetGraph::new(problem.graph),
-        bound,
-        best: FxHashMap::default(),
-    };
+    let mut programme =
+        Programme { problem, graph: SetGraph::new(problem.graph), bound, best: Shards::new() };
     let (mut order, mut stack) = (Vec::new(), programme.graph.components(programme.graph.everyone));
     while let Some(component) = stack.pop() {
         let (_, last) = match programme.solve(component, watch) {
@@ -68,7 +64,7 @@ impl Programme<'_> {
         if self.best.len() * ENTRY_BYTES > MOST_BYTES {
             return Err(out_of_memory());
         }
-        ensure_memory(if self.best.len() == self.best.capacity() {
+        ensure_memory(if self.best.len().is_multiple_of(4096) {
             self.best.len() * 2 * ENTRY_BYTES
         } else {
             0
@@ -98,7 +94,7 @@ impl Programme<'_> {
                 best = Some((cost, last));
             }
         }
-        self.best.insert(inside, best.clone());
+        self.best.entry(inside, best.clone());
         Ok(best)
     }
 }

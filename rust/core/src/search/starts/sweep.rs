@@ -21,6 +21,8 @@ pub fn order(
     let most_degree = [0, 3, 4, 6][random.random_range(0..4)];
     let (mut early, mut rest, mut is_blocked) =
         (Vec::new(), Vec::new(), vec![false; weights.len()]);
+    // Which colour goes first matters, and the source decides it.
+    is_blocked[nearest_first[0] as usize] = random.random();
     for vertex in nearest_first {
         if is_blocked[vertex as usize] || graph.degree(vertex) > most_degree {
             rest.push(vertex);

@@ -1,0 +1,78 @@
+"""How soon long calls answer Ctrl-C, and how closely the search keeps a time limit.
+
+A timer sends a harmless signal every few milliseconds. Python runs its handler exactly where it
+would raise KeyboardInterrupt, so the longest gap between two is the worst wait over the whole call.
+"""
+
+import signal
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from harness import data_files, duration, name_of, read, row
+
+import chordwise as cw
+from chordwise.einsum import Optimizer
+
+
+def longest_gap(call):
+    times = [time.perf_counter()]
+    signal.signal(signal.SIGALRM, lambda *_: times.append(time.perf_counter()))
+    signal.setitimer(signal.ITIMER_REAL, 0.005, 0.005)
+    _result = call()
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    return np.diff([*times, time.perf_counter()]).max(), time.perf_counter() - times[0]
+
+
+def ctrl_c(folder):
+    road, medium, small, model = (
+        read(*data_files(name))
+        for name in ("pace/*/he172*", "pace/*/he153*", "bnlearn/pigs*", "uai/fs-29*")
+    )
+    table = np.random.default_rng(0).integers(3, size=(2,) * 22).astype(float)
+    turned, result = np.ascontiguousarray(table.T), cw.triangulate(road, "minwidth")
+    edges, chain = list(road.edges), [(i, i + 1) for i in range(200_000)]
+    (folder / "g.csv").write_text("".join(f"{u},{v}\n" for u, v in edges))
+    calls = {
+        "Graph": lambda: cw.Graph(edges),
+        "minfill": lambda: cw.triangulate(road, "minfill").total_table_size,
+        "h1": lambda: cw.triangulate(road, "h1"),
+        "mcs_m": lambda: cw.triangulate(medium, "mcs_m"),
+        "auto": lambda: cw.triangulate(road, time_limit=8),
+        "exact": lambda: cw.triangulate(small, "exact", time_limit=30),
+        "junction_tree": lambda: result.junction_tree,
+        "fill_edges": lambda: result.fill_edges,
+        "lower_bound": lambda: result.lower_bound,
+        "einsum": lambda: Optimizer()(chain, [], dict.fromkeys(range(len(chain) + 1), 2)),
+        "find_rearrangement": lambda: cw.find_rearrangement(table, turned, rtol=1e-9),
+        "canonical_form": lambda: cw.canonical_form(table),
+        "buckets": lambda: cw.buckets(table),
+        "colour_passing": lambda: cw.colour_passing(model).variable_groups,
+        "read": lambda: cw.read(folder / "g.csv"),
+        "write": lambda: cw.write(result, folder / "t.td"),
+    }
+    row("Ctrl-C", "worst wait", "whole call")
+    for name, call in calls.items():
+        row(name, *map(duration, longest_gap(call)))
+
+
+def time_limits():
+    row("time limit", "limit", "first order", "returned", "width")
+    for path in data_files("bnlearn/munin.*", "pace/*/he147*", "pace/*/he153*", "pace/*/he191*"):
+        graph = read(path)
+        for limit in (0.05, 1, 10):
+            started, reports = time.perf_counter(), []
+            result = cw.triangulate(
+                graph,
+                time_limit=limit,
+                progress=lambda _, to=reports: to.append(time.perf_counter()),
+            )
+            times = limit, reports[0] - started, time.perf_counter() - started
+            row(name_of(path), *map(duration, times), result.width)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        ctrl_c(Path(scratch))
+    time_limits()
