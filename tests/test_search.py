@@ -115,6 +115,10 @@ def test_one_state_variables_keep_only_the_fill_that_pays():
     assert cw.triangulate(graph, objective="width").fill_count == 0
 
 
+def test_the_default_call_proves_a_small_network(greenhouse):
+    assert cw.triangulate(cw.read(greenhouse)).optimal
+
+
 def test_the_search_finds_a_grids_treewidth_where_min_fill_does_not():
     assert (
         cw.triangulate(grid(15), objective="width").width

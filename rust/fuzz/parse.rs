@@ -12,7 +12,9 @@ static FORMAT: LazyLock<String> = LazyLock::new(|| std::env::var("FORMAT").expec
 
 fn check(model: Result<Model>) {
     let Ok(model) = model else { return };
-    let len = |scope: &[u32]| scope.iter().map(|&variable| model.states[variable as usize]).product::<u64>();
+    let len = |scope: &[u32]| {
+        scope.iter().map(|&variable| model.states[variable as usize]).product::<u64>()
+    };
     assert_eq!(model.scopes.iter().map(len).sum::<u64>(), model.cells.len() as u64);
     assert!(!model.cells.iter().any(|cell| cell.is_nan()));
     assert!(model.names.is_empty() || model.names.len() == model.states.len());
@@ -28,7 +30,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         "gr" => drop(dimacs::parse(text, watch)),
         "evid" => drop(evidence::parse(text, Some(&[2, 3, 4]), watch)),
         "csv" => {
-            for list in [None, Some(true), Some(false)].map(|header| edge_list::parse(text, header, watch)).into_iter().flatten() {
+            for list in [None, Some(true), Some(false)]
+                .map(|header| edge_list::parse(text, header, watch))
+                .into_iter()
+                .flatten()
+            {
                 assert_eq!(list.labels.count(), list.graph.vertex_count());
             }
         }

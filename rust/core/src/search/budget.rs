@@ -40,6 +40,8 @@ impl Budget {
             Objective::TableSize => by_size.min(1000 * size + libm::exp2(bits + 6.0) as u64),
             Objective::Width => by_size,
         };
+        // Even the smallest problem gets the fraction of a millisecond that usually proves it.
+        let default = default.max(500_000);
         let least = (400 * size).min(2_000_000 + 20 * size);
         Self {
             deadline: options.deadline,

@@ -17,6 +17,8 @@ use crate::{Error, Result, Watch};
 /// Below this much work for each vertex, an attempt would be all overhead.
 const LEAST_WORK: u64 = 3000;
 const SMALLEST_WINDOW: f64 = 24.0;
+/// Up to this many vertices, a proof is often quicker than a search.
+const SMALL_PART: usize = 24;
 
 /// What a part is owed and has had.
 #[derive(Clone, Default)]
@@ -25,7 +27,9 @@ struct Account {
     for_proof: u64,
     /// A proof starts afresh each time, so it waits for a multiple of its last allowance.
     last_proof: u64,
-    turns: usize,
+    searched: u64,
+    /// Turns that tried every kind of start on the whole part.
+    surveys: u64,
 }
 
 /// One part's attempts in a round: each start is tried on every window, or on the whole part.
@@ -165,9 +169,17 @@ impl<'a> Rounds<'a> {
             let for_proof = self.proof_ratio * (due + work as f64 / open.len() as f64) / 2.0;
             account.for_proof += if part.can_be_proved { for_proof as u64 } else { 0 };
             account.for_search += due as u64;
+            let proves_first =
+                account.searched == 0 && account.last_proof == 0 && part.piece.len() <= SMALL_PART;
+            if proves_first {
+                account.for_proof += (8 * least).min(4 * work / open.len() as u64);
+            }
             if account.for_proof >= least.max(3 * account.last_proof) {
                 account.last_proof = std::mem::take(&mut account.for_proof);
                 proofs.push(Job::Prove { part: index, work: account.last_proof });
+                if proves_first {
+                    continue;
+                }
             }
             if account.for_search >= least.min(work / 4) {
                 turns.push(self.turn(index, part, shares, watch)?);
@@ -185,10 +197,13 @@ impl<'a> Rounds<'a> {
     ) -> Result<Turn> {
         let (account, random) = (&mut self.accounts[index], &mut self.random);
         let (work, size) = (std::mem::take(&mut account.for_search), part.piece.len());
-        account.turns += 1;
+        account.searched += work;
         let fresh = [Start::Greedy, Start::Sweep, Start::Dissection].map(Some);
-        // The large-scale shape comes first, since windows can only refine it.
-        if account.turns <= 2 {
+        // Windows can only refine the large-scale shape, so that comes as soon as it is affordable.
+        if account.surveys < 2
+            && 2 * account.searched >= (1 + account.surveys) * LEAST_WORK * size as u64
+        {
+            account.surveys += 1;
             return Ok(Turn {
                 part: index,
                 starts: [&fresh[..], &[None]].concat(),
