@@ -41,13 +41,14 @@ def triangulate(
     Args:
         graph: A `Graph`, a `FactorGraph`, an edge list, an adjacency mapping, a SciPy sparse
             matrix, or another library's graph or model. Directed input is moralised.
-        method: "auto", "minfill", "minwidth", "h1", "weighted_minfill", "minweight", "mcs",
-            "mcs_m", or a criterion `phi(neighbours, v)` to minimise at each step, where
-            `neighbours` maps each remaining node to the frozenset of its neighbours.
+        method: "auto" searches, and "exact" goes on until it has a proof. The heuristics are
+            "minfill", "minwidth", "h1", "weighted_minfill", "minweight", "mcs" and "mcs_m". A
+            criterion `phi(neighbours, v)` is minimised at each step; `neighbours` maps each
+            remaining node to the frozenset of its neighbours.
         states: State counts that replace the graph's own.
         objective: What "best" means among orders: the total table size or the width.
         seed: Breaks ties at random. Without one, a single run breaks them by node order.
-        restarts: Keeps the best of this many runs with random ties.
+        restarts: Keeps the best of this many runs with random ties, or multiplies a search's work.
         time_limit: Seconds after which to return the best order so far. The first order is
             always finished. Without a limit, the result is the same on any machine.
         stages: Lists of nodes, each eliminated before the next; unlisted nodes go first.

@@ -125,6 +125,15 @@ impl<'a> Watch<'a> {
         unless_exhausted(outcome)
     }
 
+    /// Fails now if the work allowed cannot cover `work` more units. Spends nothing.
+    pub fn afford(&self, work: usize) -> Result<()> {
+        if self.spent.saturating_add(work as u64) > self.allowance {
+            Err(Error::Exhausted)
+        } else {
+            Ok(())
+        }
+    }
+
     /// The work so far, that of finished threads included. It does not depend on the machine.
     pub fn spent(&self) -> u64 {
         self.spent

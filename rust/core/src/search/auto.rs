@@ -26,66 +26,69 @@ pub fn search(best: &Best, options: &Options, until_proved: bool, watch: &mut Wa
         states: if options.objective == Objective::Width { &binary } else { whole.states },
         ..*whole
     };
-    let has_one_state = problem.states.counts().contains(&1);
-    let first = || best.candidate().expect("the first order is in");
-    let offer_min_fill = |watch: &mut Watch| {
-        let tree = EliminationTree::new(problem.graph, greedy(problem, MinFill, watch)?, watch)?;
-        let thinned = while_possible(options, watch, |watch| {
-            best.offer_next(thin_within_stages(problem, &tree, watch)?, watch)
-        })?;
-        if thinned.is_none() || has_one_state {
-            best.offer_next(tree.order().to_vec(), watch)
-        } else {
-            Ok(())
-        }
-    };
-    if options.deadline.is_some() && whole.graph.vertex_count() + whole.graph.edge_count() > LARGE {
-        best.offer_next(greedy(problem, MinWidth, watch)?, watch)?;
-        while_possible(options, watch, |watch| {
-            best.offer_next(thin_within_stages(problem, &first().tree, watch)?, watch)?;
-            offer_min_fill(watch)
-        })?;
-    } else {
-        offer_min_fill(watch)?;
-    }
+    offer_first_order(best, problem, options, watch)?;
     while_possible(options, watch, |watch| {
-        let first = first();
-        let core = has_one_state.then(|| Core::new(problem, &first.tree, watch)).transpose()?;
+        let first = best.leader();
         let budget = Budget::new(problem, &first, options, until_proved, watch);
-        match core {
-            Some(core) => {
-                let problem = core.problem();
-                let start =
-                    EliminationTree::new(problem.graph, greedy(&problem, MinFill, watch)?, watch)?;
-                let start = EliminationTree::new(
-                    problem.graph,
-                    thin_within_stages(&problem, &start, watch)?,
-                    watch,
-                )?;
-                improve(
-                    Search { best, problem: &problem, core: Some(&core), options },
-                    &start,
-                    budget,
-                    watch,
-                )
-            }
-            None => {
-                improve(Search { best, problem, core: None, options }, &first.tree, budget, watch)
-            }
+        if !problem.states.counts().contains(&1) {
+            return improve(
+                Search { best, problem, core: None, options },
+                &first.tree,
+                budget,
+                watch,
+            );
         }
+        let core = Core::new(problem, &first.tree, watch)?;
+        let problem = &core.problem();
+        let order = thin_within_stages(problem, &min_fill(problem, watch)?, watch)?;
+        let start = EliminationTree::new(problem.graph, order, watch)?;
+        improve(Search { best, problem, core: Some(&core), options }, &start, budget, watch)
     })
     .map(drop)
 }
 
-/// Running out of time or memory ends `job` and leaves the best order so far.
+/// One order is finished whatever the deadline. Thinning it waits on the clock.
+fn offer_first_order(
+    best: &Best,
+    problem: &Problem,
+    options: &Options,
+    watch: &mut Watch,
+) -> Result<()> {
+    let offer_thinned = |tree: &EliminationTree, watch: &mut Watch| {
+        best.offer_next(thin_within_stages(problem, tree, watch)?, watch)
+    };
+    let offer_min_fill = |watch: &mut Watch| {
+        let tree = min_fill(problem, watch)?;
+        let is_thinned = while_possible(options, watch, |watch| offer_thinned(&tree, watch))?;
+        // With one-state vertices, the thinned order can cost more.
+        if is_thinned && !problem.states.counts().contains(&1) {
+            return Ok(());
+        }
+        best.offer_next(tree.order().to_vec(), watch)
+    };
+    if options.deadline.is_none()
+        || problem.graph.vertex_count() + problem.graph.edge_count() <= LARGE
+    {
+        return offer_min_fill(watch);
+    }
+    best.offer_next(greedy(problem, MinWidth, watch)?, watch)?;
+    while_possible(options, watch, |watch| {
+        offer_thinned(&best.leader().tree, watch)?;
+        offer_min_fill(watch)
+    })
+    .map(drop)
+}
+
+/// Running out of time or memory ends `job` and leaves the best order so far. Returns whether
+/// it finished.
 fn while_possible(
     options: &Options,
     watch: &mut Watch,
     job: impl FnOnce(&mut Watch) -> Result<()>,
-) -> Result<Option<()>> {
+) -> Result<bool> {
     match watch.until(options.deadline, job) {
-        Err(Error::TooLarge(_)) => Ok(None),
-        outcome => outcome,
+        Err(Error::TooLarge(_)) => Ok(false),
+        outcome => Ok(outcome?.is_some()),
     }
 }
 
@@ -93,6 +96,10 @@ fn greedy(problem: &Problem, criterion: impl Criterion, watch: &mut Watch) -> Re
     let mut elimination = Elimination::new(problem, criterion, watch)?;
     elimination.run(problem, &Ties::BY_POSITION, &mut (), watch)?;
     Ok(elimination.into_order())
+}
+
+fn min_fill(problem: &Problem, watch: &mut Watch) -> Result<EliminationTree> {
+    EliminationTree::new(problem.graph, greedy(problem, MinFill, watch)?, watch)
 }
 
 struct Search<'a> {

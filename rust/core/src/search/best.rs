@@ -125,6 +125,11 @@ impl<'a> Best<'a> {
         self.lock().leader.as_ref().map(|(leader, _)| Arc::clone(leader))
     }
 
+    /// The best order, once one has been offered.
+    pub fn leader(&self) -> Arc<Candidate> {
+        self.candidate().expect("an order has been offered")
+    }
+
     /// Records that no order has a value below `bound`.
     pub fn raise_bound(&self, bound: BigUint) {
         let held = &mut self.lock().lower_bound;

@@ -84,7 +84,7 @@ impl Core {
 
 /// Proves the optimum if the problem is small enough.
 pub fn try_all_orders(best: &Best, watch: &mut Watch) -> Result<()> {
-    let total = || best.candidate().expect("the first order is in").sizes.total.clone();
+    let total = || best.leader().sizes.total.clone();
     if let Some(order) = best_of_all_orders(best.problem(), &total(), watch)? {
         best.offer_next(order, watch)?;
         best.raise_bound(total());

@@ -108,7 +108,7 @@ impl<'a> Rounds<'a> {
                 };
                 let attempt =
                     Attempt { piece, present, start, objective, work: work / starts.len() as u64 };
-                // A start far worse than the present order is dropped when it runs out of work or memory.
+                // A start far worse than the present order runs out of work or memory, and is dropped.
                 let allowance = 3 * attempt.work + 8 * LEAST_WORK * piece.len() as u64;
                 watch
                     .within(allowance, |watch| attempt.run(&mut stream(seed, index as u64), watch))

@@ -50,7 +50,8 @@ impl EliminationTree {
 
     /// The maximal cliques in the order in which they form, each in elimination order.
     pub fn cliques(&self, graph: &Graph, watch: &mut Watch) -> Result<Lists> {
-        watch.tick(limits::LISTED.check(self.member_count())?)?;
+        // Whatever is done with the list costs far more than making it, which cannot be interrupted.
+        watch.afford(64 * limits::LISTED.check(self.member_count())?)?;
         let mut cliques = Lists::with_sizes(self.cliques.iter().map(|clique| clique.size))?;
         self.for_each_member(graph, watch, |clique, vertex| cliques.add(clique, vertex))?;
         Ok(cliques.finish())
