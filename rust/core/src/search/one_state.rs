@@ -2,7 +2,6 @@
 
 use super::anneal::{self, Schedule, anneal};
 use super::exact::best_of_all_orders;
-use super::piece::Cutter;
 use super::plan::thin_within_stages;
 use super::{Best, Objective};
 use crate::eliminate::{Problem, Stages};
@@ -25,9 +24,7 @@ impl Core {
     pub fn new(whole: &Problem, tree: &EliminationTree, watch: &mut Watch) -> Result<Self> {
         // The fill that the stages force stays, even where it runs through one-state vertices.
         let (cliques, mut forced) = (tree.cliques(whole.graph, watch)?, Lists::default());
-        let cutter = Cutter::new(whole.graph, whole.states, tree, &cliques);
-        for (step, &vertex) in tree.order().iter().enumerate() {
-            let later = cutter.later(step);
+        for (&vertex, later) in tree.step_bags(&cliques).filter_map(<[_]>::split_first) {
             if later
                 .first()
                 .is_some_and(|&parent| whole.stages.of(parent) != whole.stages.of(vertex))

@@ -36,49 +36,28 @@ pub fn anneal(
     random: &mut Random,
     watch: &mut Watch,
 ) -> Result<Vec<Vertex>> {
-    let parents = match problem.graph.vertex_count() {
-        0..=64 => cool(
-            Rotor::<1>::new(problem, weights, start, watch)?,
-            weights.len(),
-            schedule,
-            random,
-            watch,
-        ),
-        65..=128 => cool(
-            Rotor::<2>::new(problem, weights, start, watch)?,
-            weights.len(),
-            schedule,
-            random,
-            watch,
-        ),
-        129..=256 => cool(
-            Rotor::<4>::new(problem, weights, start, watch)?,
-            weights.len(),
-            schedule,
-            random,
-            watch,
-        ),
-        _ => cool(
-            Rotor::<WIDE>::new(problem, weights, start, watch)?,
-            weights.len(),
-            schedule,
-            random,
-            watch,
-        ),
-    }?;
+    let cool = match problem.graph.vertex_count() {
+        0..=64 => cool::<1>,
+        65..=128 => cool::<2>,
+        129..=256 => cool::<4>,
+        _ => cool::<WIDE>,
+    };
+    let parents = cool(problem, weights, start, schedule, random, watch)?;
     let mut order = children_first(&parents);
     order.sort_by_key(|&vertex| problem.stages.of(vertex));
     Ok(order)
 }
 
 fn cool<const B: usize>(
-    mut rotor: Rotor<B>,
-    count: usize,
+    problem: &Problem,
+    weights: &[f64],
+    start: &EliminationTree,
     schedule: &Schedule,
     random: &mut Random,
     watch: &mut Watch,
 ) -> Result<Vec<Vertex>> {
-    let ([hot, cold], count) = (schedule.temperatures, count as Vertex);
+    let mut rotor = Rotor::<B>::new(problem, weights, start, watch)?;
+    let ([hot, cold], count) = (schedule.temperatures, weights.len() as Vertex);
     let (mut spent, mut best, mut parents) = (0, (u32::MAX, f64::INFINITY), Vec::new());
     loop {
         let (mut total, largest) = rotor.measure();
