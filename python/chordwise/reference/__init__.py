@@ -14,6 +14,7 @@ from chordwise.reference._checkers import (
     check_rearrangement,
     check_triangulation,
 )
+from chordwise.reference._contraction import least_operations, path_cost
 from chordwise.reference._elimination import (
     adjacency,
     best_value,
@@ -64,10 +65,12 @@ __all__ = [
     "greedy_order",
     "is_chordal",
     "joint",
+    "least_operations",
     "marginals",
     "maximal_cliques",
     "mcs_order",
     "most_probable",
+    "path_cost",
     "possible_rearrangements",
     "posterior",
     "rearrangements",
