@@ -1,6 +1,6 @@
 """Generated graphs. Each family maps a seeded `random.Random` and its sizes to a list of edges."""
 
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from random import Random
 
 from scipy.spatial import Delaunay
@@ -18,8 +18,40 @@ def instances(family, *sizes, count, states=(2,)):
         yield cw.Graph(edges, nodes, [random.choice(states) for _ in nodes])
 
 
+def tensor_networks(family, *shape, count, sizes=(2,)):
+    """Inputs, output and sizes, with a tensor at each vertex and an index on each edge."""
+    for graph in instances(family, *shape, count=count):
+        random, terms = Random(0), {node: [] for node in graph.nodes}
+        for edge in graph.edges:
+            for node in edge:
+                terms[node].append(edge)
+        yield list(terms.values()), [], {edge: random.choice(sizes) for edge in graph.edges}
+
+
 def sparse(random, nodes, edges):
     return [tuple(random.sample(range(nodes), 2)) for _ in range(edges)]
+
+
+def regular(random, nodes, degree):
+    """Random, with all degrees equal but for the few loops and repeats that a graph drops."""
+    ends = random.sample(list(range(nodes)) * degree, nodes * degree)
+    return list(zip(ends[::2], ends[1::2], strict=True))
+
+
+def torus(random, side):
+    return [
+        ((row, column), neighbour)
+        for row, column in product(range(side), repeat=2)
+        for neighbour in [((row + 1) % side, column), (row, (column + 1) % side)]
+    ]
+
+
+def subdivided(random, links, family, *sizes):
+    """A graph of another family, with each edge drawn out into a path."""
+    paths = (
+        [(u,), *((u, v, link) for link in range(links)), (v,)] for u, v in family(random, *sizes)
+    )
+    return [edge for path in paths for edge in pairwise(path)]
 
 
 def lattice(random, shape, kept=1.0):

@@ -8,11 +8,9 @@ from collections import Counter
 from math import log2
 from statistics import fmean
 
-import opt_einsum
 from families import chain, instances, lattice, mesh, moral, sparse
 
 import chordwise as cw
-from chordwise.einsum import Optimizer
 
 MIXED = (2, 3, 5, 10)
 
@@ -23,16 +21,6 @@ def table_bits(graphs, **options):
 
 def proved(graphs, **options):
     return sum(cw.triangulate(graph, **options).optimal for graph in graphs)
-
-
-def operation_bits(graph):
-    """Of the tensor network with a tensor at each vertex and an index on each edge."""
-    symbols = {edge: opt_einsum.get_symbol(number) for number, edge in enumerate(graph.edges)}
-    terms = [[edge for edge in symbols if node in edge] for node in graph.nodes]
-    equation = ",".join("".join(map(symbols.get, term)) for term in terms) + "->"
-    shapes = [[graph.states[u] for u, _ in term] for term in terms]
-    _, report = opt_einsum.contract_path(equation, *shapes, shapes=True, optimize=Optimizer())
-    return log2(report.opt_cost)
 
 
 def test_annealing():
@@ -105,8 +93,3 @@ def test_one_state_variables_weigh_a_little():
 def test_all_orders_are_tried_on_tiny_graphs_with_one_state_variables():
     for graph in instances(sparse, 7, 12, count=40, states=(1, 1, 3, 5)):
         assert cw.triangulate(graph).lower_bound == cw.triangulate(graph, "exact").total_table_size
-
-
-def test_einsum_refinement():
-    graphs = instances(moral, 100, 3, 15, count=8, states=MIXED)
-    assert fmean(map(operation_bits, graphs)) < 63  # 62.1; 63.9

@@ -113,7 +113,7 @@ def test_rows_and_single_cases_of_an_engine(cells, seed):
 
 @pytest.mark.parametrize("memory", [None, 4 << 20])
 def test_threads_change_no_bit(memory):
-    model = complete_model(14, [3] * 13 + [4])
+    model = complete_model(15, [3] * 14 + [4])
 
     def answers(threads):
         posterior = cw.infer(model, threads=threads, memory=memory)

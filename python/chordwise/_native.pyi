@@ -144,8 +144,16 @@ def eliminate(
     graph: Graph, order: _Indices, together: Lists | None, proved_bound: int
 ) -> Triangulation: ...
 def contraction_path(
-    terms: Lists, indices: Triangulation, memory_limit: float, seed: int, seconds: float | None
-) -> Lists: ...
+    terms: Lists,
+    sizes: list[int],
+    order: Triangulation | None,
+    most_cells: float,
+    may_slice: bool,
+    seed: int,
+    restarts: int,
+    seconds: float | None,
+    threads: int | None,
+) -> tuple[Lists, list[int]]: ...
 
 @type_check_only
 class ParsedModel(TypedDict):

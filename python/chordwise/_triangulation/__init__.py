@@ -1,7 +1,7 @@
 """Finding elimination orders, and what follows from one: cliques, trees and einsum paths."""
 
 from chordwise._native import METHODS
-from chordwise._triangulation.contraction import Contraction
+from chordwise._triangulation.contraction import contraction_path
 from chordwise._triangulation.criterion import Criterion
 from chordwise._triangulation.orders import (
     check_method,
@@ -28,7 +28,6 @@ from chordwise._triangulation.result import (
 
 __all__ = [
     "METHODS",
-    "Contraction",
     "Criterion",
     "JunctionTree",
     "TechniqueRecord",
@@ -36,6 +35,7 @@ __all__ = [
     "check_method",
     "clique_of_steps",
     "clique_tuples",
+    "contraction_path",
     "eliminate",
     "fill_indices",
     "is_chordal",

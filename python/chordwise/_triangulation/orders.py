@@ -14,7 +14,7 @@ from chordwise._triangulation.criterion import Criterion, Run
 from chordwise._triangulation.result import Triangulation
 
 # Larger than any real request, and small enough for the extension's integers and clock.
-_PRACTICALLY_UNLIMITED = 2**31
+PRACTICALLY_UNLIMITED = 2**31
 
 # Only the main thread sees Ctrl-C. Another can set a check here, which stops its calls by raising.
 stop_check: ContextVar[Callable[[], None] | None] = ContextVar("stop_check", default=None)
@@ -69,11 +69,11 @@ def triangulate(
     if seed is not None:
         seed = seed_of(seed)
     if type(restarts) is not int or restarts != 1:
-        restarts = min(integer("restarts", restarts, 1), _PRACTICALLY_UNLIMITED)
+        restarts = min(integer("restarts", restarts, 1), PRACTICALLY_UNLIMITED)
     if time_limit is not None:
-        time_limit = min(non_negative("time_limit", time_limit), _PRACTICALLY_UNLIMITED)
+        time_limit = min(non_negative("time_limit", time_limit), PRACTICALLY_UNLIMITED)
     if threads is not None:
-        threads = min(integer("threads", threads, 1), _PRACTICALLY_UNLIMITED)
+        threads = min(integer("threads", threads, 1), PRACTICALLY_UNLIMITED)
     staged = None if stages is None else _number_stages(graph, stages)
     joined = None if together is None else _number(graph, "together", together)
     core = _native.triangulate(

@@ -2,27 +2,42 @@
 
 use std::time::{Duration, Instant};
 
-use chordwise_core::contraction::{self, Einsum};
+use chordwise_core::contraction::{self, Einsum, Memory, Options};
+use chordwise_core::graph::States;
 use pyo3::prelude::*;
 
 use crate::call::detached;
+use crate::errors::to_python;
 use crate::lists::Lists;
 use crate::triangulation::Triangulation;
 
-/// `terms` are the operands' indices and then the output's, numbered as in `indices`' graph.
+/// The steps, and the sliced indices. `terms` are the operands' indices and then the output's.
+/// The graph of `order` must number the indices as they do.
 #[pyfunction]
+#[expect(clippy::too_many_arguments, reason = "they are the Python function's")]
 pub fn contraction_path(
     py: Python,
     terms: &Lists,
-    indices: &Triangulation,
-    memory_limit: f64,
+    sizes: Vec<u64>,
+    order: Option<&Triangulation>,
+    most_cells: f64,
+    may_slice: bool,
     seed: u64,
+    restarts: usize,
     seconds: Option<f64>,
-) -> PyResult<Lists> {
-    let deadline = seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
-    let einsum = Einsum { terms: &terms.0, sizes: &indices.input.states, memory_limit };
-    detached(py, |watch| {
-        contraction::path(&einsum, indices.solution.order(), seed, deadline, watch)
-    })
-    .map(Lists)
+    threads: Option<usize>,
+) -> PyResult<(Lists, Vec<u32>)> {
+    let einsum = Einsum { terms: &terms.0, sizes: &States::new(sizes).map_err(to_python)? };
+    let options = Options {
+        memory: Memory { cells: most_cells, may_slice },
+        // Only cotengra can slice, and it counts multiplications alone.
+        counts_additions: !may_slice,
+        order: order.map(|order| order.solution.order()),
+        seed,
+        restarts,
+        deadline: seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds)),
+        threads,
+    };
+    let path = detached(py, |watch| contraction::path(einsum, &options, watch))?;
+    Ok((Lists(path.steps), path.sliced))
 }

@@ -1,66 +1,105 @@
-//! From an elimination order of an einsum's indices to a sequence of pairwise contractions.
+//! Contraction paths: the order in which to multiply an einsum's operands, two at a time.
 
+mod anneal;
+mod buckets;
+mod budget;
 mod network;
+mod optimal;
 mod path;
-mod refine;
+mod plan;
+pub(crate) mod search;
+mod simplify;
 pub(crate) mod slicing;
+mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 
 use network::Network;
+use plan::Plan;
 
 use crate::graph::{Lists, States, Vertex};
-use crate::search::tuning::contraction::{CHEAP_RATE, MOST_WORK, RATE, WORK_PER_OPERATION};
+use crate::search::tuning::contraction::{HOPELESS_BITS, temperatures};
 use crate::support::random::stream;
-use crate::{Result, Watch};
+use crate::{Error, Result, Watch};
 
 /// A product of tensors, summed over the indices that its output lacks.
+#[derive(Clone, Copy)]
 pub struct Einsum<'a> {
     /// The indices of each operand, and then those of the output.
     pub terms: &'a Lists,
     /// The length of each index.
     pub sizes: &'a States,
-    /// An intermediate with more elements than this is never formed.
-    pub memory_limit: f64,
 }
 
-/// The steps, each as positions in the list of operands left, to whose end its result is added.
-///
-/// `order` has every index, those of the output last. Pairings are then improved until
-/// `deadline`, or else for a fixed amount of work.
-pub fn path(
-    einsum: &Einsum,
-    order: &[Vertex],
-    seed: u64,
-    deadline: Option<Instant>,
-    watch: &mut Watch,
-) -> Result<Lists> {
-    let mut network = Network::new(einsum, watch)?;
-    network.pair_by_buckets(order, watch)?;
-    let (mut best, mut random) = (network.pairs.clone(), stream(seed, 0));
-    let operands = network.operands() as f64;
-    let work = |operations: f64| {
-        let when_cheap = CHEAP_RATE * operands + WORK_PER_OPERATION * operations;
-        (RATE * operands).min(when_cheap).min(MOST_WORK) as u64
-    };
-    // One long anneal would melt what the order found, so a deadline buys many short ones.
-    watch.until(deadline, |watch| {
-        while refine::refine(&mut network, &mut best, work, &mut random, watch)?
-            && deadline.is_some()
-        {
-            network.set_pairs(&best, watch)?;
+/// How large an intermediate may be, and what becomes of one that would be larger.
+#[derive(Clone, Copy, Debug)]
+pub struct Memory {
+    /// The most cells, or infinity.
+    pub cells: f64,
+    /// If so, indices are sliced until everything fits, the output included. If not, the
+    /// intermediate is never formed, and its tensors join the next step.
+    pub may_slice: bool,
+}
+
+impl Memory {
+    const UNLIMITED: Self = Self { cells: f64::INFINITY, may_slice: false };
+}
+
+/// What the caller asks of a path.
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// The limit on intermediates.
+    pub memory: Memory,
+    /// Whether a step that sums an index costs double, as numpy and opt_einsum count. Only the
+    /// optimal paths of a few operands are fine enough to tell.
+    pub counts_additions: bool,
+    /// An order of all indices, the output's last, to start from in place of the search's own.
+    pub order: Option<&'a [Vertex]>,
+    /// Of the search's random choices.
+    pub seed: u64,
+    /// The multiple of the default work.
+    pub restarts: usize,
+    /// When to stop, in place of the default work.
+    pub deadline: Option<Instant>,
+    /// `None` means every core.
+    pub threads: Option<usize>,
+}
+
+/// A way to contract an einsum.
+pub struct Path {
+    /// Each as positions in the list of operands left, to whose end its result is added.
+    pub steps: Lists,
+    /// The steps are made once for each combination of these indices' values.
+    pub sliced: Vec<Vertex>,
+}
+
+/// The path with the fewest operations that the search finds; for a few operands, of all.
+pub fn path(einsum: Einsum, options: &Options, watch: &mut Watch) -> Result<Path> {
+    let (mut network, memory) = (Network::new(einsum, watch)?, options.memory);
+    if !optimal::pair(&mut network, options, watch)? {
+        search::best_plan(&network, options, watch)?.apply(&mut network, watch)?;
+    }
+    if memory.cells.is_finite() {
+        let score = plan::score(&network, memory);
+        if score.merges_steps && score.operation_bits > HOPELESS_BITS {
+            return Err(Error::TooLarge(format!(
+                "the best path found within {} cells takes 2^{:.0} operations, and would never \
+                 finish; slice it instead, with Optimizer(max_size={0}).search(...)",
+                memory.cells, score.operation_bits
+            )));
         }
-        Ok(())
-    })?;
-    network.set_pairs(&best, &mut Watch::default())?;
-    path::steps(&network, einsum.memory_limit)
+    }
+    Ok(Path { steps: path::steps(&network, memory)?, sliced: network.sliced().to_vec() })
 }
 
 /// The pairs, bottom up: the operands are numbered first, and then each pair's result.
 ///
-/// `order` is as for [`path`]. `work` gives the annealing's work from the operations before it.
+/// They follow `order`, which is as in [`Options`], and are then annealed, but not into larger
+/// tensors. `work` gives the annealing's work from the operations before it.
 pub(crate) fn pairing(
-    einsum: &Einsum,
+    einsum: Einsum,
     order: &[Vertex],
     work: impl Fn(f64) -> u64,
     watch: &mut Watch,
@@ -69,15 +108,21 @@ pub(crate) fn pairing(
         return Ok(Vec::new());
     }
     let mut network = Network::new(einsum, watch)?;
-    network.pair_by_buckets(order, watch)?;
-    let mut best = network.pairs.clone();
-    refine::refine(&mut network, &mut best, work, &mut stream(0, 0), watch)?;
-    network.pairs = best;
-    let (operands, mut numbers) =
-        (network.operands(), Vec::from_iter(0..network.legs.len() as u32));
-    let renumber = |(number, tensor): (u32, usize)| {
-        numbers[tensor] = number;
-        network.pairs[tensor - operands].map(|part| numbers[part])
+    buckets::pair_by_buckets(&mut network, order, watch)?;
+    let work = work(network.results().map(|result| network.operations(result)).sum());
+    if work > 0 {
+        let memory = Memory { cells: network.largest_intermediate(), may_slice: false };
+        let random = &mut stream(0, 0);
+        let before = Plan::of(&network, memory);
+        anneal::anneal(&mut network, memory, temperatures::COOL, work, random, watch)?;
+        if before.score < plan::score(&network, memory) {
+            before.apply(&mut network, watch)?;
+        }
+    }
+    let mut numbers = Vec::from_iter(0..network.results().end as u32);
+    let renumber = |(number, result): (u32, usize)| {
+        numbers[result] = number;
+        network.parts(result).map(|part| numbers[part])
     };
-    Ok((operands as u32..).zip(network.bottom_up()).map(renumber).collect())
+    Ok((network.operands() as u32..).zip(network.bottom_up()).map(renumber).collect())
 }

@@ -1,31 +1,35 @@
 //! A binary tree over the operands, with the indices that each intermediate keeps.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::Einsum;
 use crate::graph::{NONE, Vertex};
-use crate::search::tuning::contraction::PARTNERS;
+use crate::support::limits::copied;
 use crate::{Error, Result, Watch};
 
 /// The open indices of a tensor, ascending, each with how many of its operands hold it.
 pub(super) type Legs = Vec<(Vertex, u32)>;
 
-/// A contraction tree. Tensors are numbered: the operands, and then the result of each pair.
-pub(super) struct Network {
-    sizes: Vec<f64>,
+/// A contraction tree. Tensors are numbered: the operands, and then the result of each pair. Once
+/// all are paired, the last is the root.
+#[derive(Clone)]
+pub(super) struct Network<'a> {
+    pub einsum: Einsum<'a>,
     /// How many terms hold each index, the output included. It is summed once all have met.
     holders: Vec<u32>,
-    /// For each operand, whether it has an index of its own to sum first.
+    sliced: Vec<Vertex>,
+    /// The length of each index within one slice, and its logarithm.
+    sizes: Vec<f64>,
+    size_bits: Vec<f64>,
+    /// For each operand, whether the indices that it alone has are summed in a step of their own.
     pub sums_alone: Vec<bool>,
-    /// For the operands, and then for the result of each pair. The last is the root.
-    pub legs: Vec<Legs>,
-    /// The two tensors of each result.
-    pub pairs: Vec<[usize; 2]>,
+    legs: Vec<Legs>,
+    pairs: Vec<[usize; 2]>,
 }
 
-impl Network {
+impl<'a> Network<'a> {
     /// The operands, not yet paired.
-    pub(super) fn new(einsum: &Einsum, watch: &mut Watch) -> Result<Self> {
+    pub(super) fn new(einsum: Einsum<'a>, watch: &mut Watch) -> Result<Self> {
         let Some(operands) = einsum.terms.len().checked_sub(1).filter(|&count| count > 0) else {
             return Err(Error::Invalid("an einsum needs at least one operand".into()));
         };
@@ -33,135 +37,170 @@ impl Network {
         holders.dedup();
         let terms = holders.transpose(einsum.terms.len(), watch)?;
         let holders: Vec<_> = holders.iter().map(|terms| terms.len() as u32).collect();
-        let sizes: Vec<_> = einsum.sizes.counts().iter().map(|&size| size as f64).collect();
         let is_open = |index: &&Vertex| holders[**index as usize] > 1;
         let terms = terms.iter().take(operands);
         Ok(Self {
             sums_alone: terms
                 .clone()
                 .map(|term| {
-                    term.iter().any(|index| !is_open(&index) && sizes[*index as usize] > 1.0)
+                    term.iter().any(|index| !is_open(&index) && einsum.sizes.of(*index) > 1)
                 })
                 .collect(),
             legs: terms
                 .map(|term| term.iter().filter(is_open).map(|&index| (index, 1)).collect())
                 .collect(),
             pairs: Vec::new(),
-            sizes,
+            sliced: Vec::new(),
+            sizes: einsum.sizes.counts().iter().map(|&size| size as f64).collect(),
+            size_bits: einsum.sizes.logarithms(),
             holders,
+            einsum,
         })
     }
 
-    /// How many operands there are.
     pub(super) fn operands(&self) -> usize {
         self.sums_alone.len()
     }
 
-    /// The number of cells in `tensor`.
-    pub(super) fn elements(&self, tensor: usize) -> f64 {
-        self.legs[tensor].iter().map(|&(index, _)| self.sizes[index as usize]).product()
+    pub(super) fn index_count(&self) -> usize {
+        self.holders.len()
     }
 
-    /// Writes the legs of the contraction of `a` and `b`, and counts its operations and indices.
-    #[inline]
-    pub(super) fn contract(
-        &self,
-        mut a: &[(Vertex, u32)],
-        mut b: &[(Vertex, u32)],
-        result: &mut Legs,
-    ) -> (f64, usize) {
-        result.clear();
-        let (mut operations, mut indices) = (1.0, 0);
-        loop {
+    /// How many terms hold `index`, the output included.
+    pub(super) fn holders(&self, index: Vertex) -> u32 {
+        self.holders[index as usize]
+    }
+
+    pub(super) fn output(&self) -> &'a [Vertex] {
+        self.einsum.terms.get(self.operands())
+    }
+
+    /// The tensors that are the results of pairs.
+    pub(super) fn results(&self) -> Range<usize> {
+        self.operands()..self.legs.len()
+    }
+
+    pub(super) fn root(&self) -> usize {
+        self.legs.len() - 1
+    }
+
+    pub(super) fn pairs(&self) -> &[[usize; 2]] {
+        &self.pairs
+    }
+
+    /// The two tensors that make `result`.
+    pub(super) fn parts(&self, result: usize) -> [usize; 2] {
+        self.pairs[result - self.operands()]
+    }
+
+    pub(super) fn legs(&self, tensor: usize) -> &[(Vertex, u32)] {
+        &self.legs[tensor]
+    }
+
+    /// The open indices of `tensor`, sliced ones included.
+    pub(super) fn indices(&self, tensor: usize) -> impl Iterator<Item = Vertex> + Clone {
+        self.legs[tensor].iter().map(|&(index, _)| index)
+    }
+
+    /// The indices of `a` and `b` together, each with how many of their operands hold it.
+    fn union(&self, [a, b]: [usize; 2]) -> impl Iterator<Item = (Vertex, u32)> {
+        let (mut a, mut b) = (self.legs(a), self.legs(b));
+        std::iter::from_fn(move || {
             let heads = [a, b].map(|legs| legs.first().copied().unwrap_or((NONE, 0)));
-            let index = heads[0].0.min(heads[1].0);
-            if index == NONE {
-                return (operations, indices);
-            }
+            let index = Some(heads[0].0.min(heads[1].0)).filter(|&index| index != NONE)?;
             let [in_a, in_b] = heads.map(|(head, _)| head == index);
-            let count = u32::from(in_a) * heads[0].1 + u32::from(in_b) * heads[1].1;
             (a, b) = (&a[usize::from(in_a)..], &b[usize::from(in_b)..]);
-            operations *= self.sizes[index as usize];
-            indices += 1;
-            if count < self.holders[index as usize] {
-                result.push((index, count));
-            }
-        }
+            Some((index, u32::from(in_a) * heads[0].1 + u32::from(in_b) * heads[1].1))
+        })
     }
 
-    /// Each tensor waits at its first index in `order`, and each bucket is contracted to one.
-    pub(super) fn pair_by_buckets(&mut self, order: &[Vertex], watch: &mut Watch) -> Result<()> {
-        let mut step_of = vec![order.len(); self.sizes.len()];
-        order.iter().enumerate().for_each(|(step, &index)| step_of[index as usize] = step);
-        let bucket_of = |legs: &Legs, from: usize| {
-            legs.iter()
-                .map(|&(index, _)| step_of[index as usize])
-                .filter(|&step| step >= from)
-                .min()
-                .unwrap_or(order.len())
-        };
-        let mut buckets = vec![Vec::new(); order.len() + 1];
-        (0..self.operands())
-            .for_each(|operand| buckets[bucket_of(&self.legs[operand], 0)].push(operand));
-        for step in 0..=order.len() {
-            if let Some(result) = self.pair_all(std::mem::take(&mut buckets[step]), watch)? {
-                buckets[bucket_of(&self.legs[result], step + 1)].push(result);
-            }
-        }
-        Ok(())
+    /// The indices of the step that contracts `pair`.
+    pub(super) fn step(&self, pair: [usize; 2]) -> impl Iterator<Item = Vertex> {
+        self.union(pair).map(|(index, _)| index)
     }
 
-    fn pair_all(&mut self, tensors: Vec<usize>, watch: &mut Watch) -> Result<Option<usize>> {
-        // Ordered by size, and equal tensors side by side.
-        let key = |network: &Self, tensor: usize| {
-            (
-                network.elements(tensor).to_bits(),
-                network.legs[tensor].last().map(|leg| leg.0),
-                tensor,
-            )
-        };
-        let mut waiting: BTreeSet<_> =
-            tensors.into_iter().map(|tensor| key(self, tensor)).collect();
-        let mut legs = Legs::new();
-        while let Some((_, _, smallest)) = waiting.pop_first() {
-            let cost = |&&(_, _, other): &&(u64, Option<Vertex>, usize)| {
-                self.contract(&self.legs[smallest], &self.legs[other], &mut legs).0.to_bits()
-            };
-            let Some(&partner) = waiting.iter().take(PARTNERS).min_by_key(cost) else {
-                return Ok(Some(smallest));
-            };
-            waiting.remove(&partner);
-            self.contract(&self.legs[smallest], &self.legs[partner.2], &mut legs);
-            watch.tick(100 + 4 * PARTNERS * legs.len())?;
-            self.legs.push(crate::support::limits::copied(&legs)?);
-            self.pairs.push([smallest, partner.2]);
-            waiting.insert(key(self, self.legs.len() - 1));
+    /// The legs of the result of `pair`.
+    pub(super) fn left_by(&self, pair: [usize; 2]) -> impl Iterator<Item = (Vertex, u32)> {
+        self.union(pair).filter(|&(index, count)| count < self.holders(index))
+    }
+
+    /// The product of these indices' lengths within one slice.
+    pub(super) fn product(&self, indices: impl Iterator<Item = Vertex>) -> f64 {
+        indices.map(|index| self.sizes[index as usize]).product()
+    }
+
+    /// The logarithm of [`Self::product`], which cannot overflow.
+    pub(super) fn bits(&self, indices: impl Iterator<Item = Vertex>) -> f64 {
+        indices.map(|index| self.size_bits[index as usize]).sum()
+    }
+
+    pub(super) fn cells(&self, tensor: usize) -> f64 {
+        self.product(self.indices(tensor))
+    }
+
+    /// The cells of the largest result other than the output.
+    pub(super) fn largest_intermediate(&self) -> f64 {
+        (self.operands()..self.root()).map(|result| self.cells(result)).fold(1.0, f64::max)
+    }
+
+    /// Of the step that makes `result`.
+    pub(super) fn operations(&self, result: usize) -> f64 {
+        self.product(self.step(self.parts(result)))
+    }
+
+    /// The logarithm of [`Self::operations`].
+    pub(super) fn operation_bits(&self, result: usize) -> f64 {
+        self.bits(self.step(self.parts(result)))
+    }
+
+    pub(super) fn sliced(&self) -> &[Vertex] {
+        &self.sliced
+    }
+
+    /// Replaces the indices that are sliced.
+    pub(super) fn set_sliced(&mut self, sliced: Vec<Vertex>) {
+        for &index in &self.sliced {
+            let size = self.einsum.sizes.of(index) as f64;
+            (self.sizes[index as usize], self.size_bits[index as usize]) = (size, libm::log2(size));
         }
-        Ok(None)
+        for &index in &sliced {
+            (self.sizes[index as usize], self.size_bits[index as usize]) = (1.0, 0.0);
+        }
+        self.sliced = sliced;
+    }
+
+    /// Contracts two tensors that are in no pair yet, and returns their result.
+    pub(super) fn join(&mut self, pair: [usize; 2], watch: &mut Watch) -> Result<usize> {
+        let legs = copied(&Legs::from_iter(self.left_by(pair)))?;
+        watch.tick(60 + 6 * legs.len())?;
+        self.legs.push(legs);
+        self.pairs.push(pair);
+        Ok(self.root())
     }
 
     /// The results of pairs, each after its two tensors.
     pub(super) fn bottom_up(&self) -> Vec<usize> {
-        let (mut order, mut stack) = (Vec::new(), vec![self.legs.len() - 1]);
+        let (mut order, mut stack) = (Vec::new(), vec![self.root()]);
         while let Some(tensor) = stack.pop() {
-            if let Some(pair) = tensor.checked_sub(self.operands()) {
+            if tensor >= self.operands() {
                 order.push(tensor);
-                stack.extend(self.pairs[pair]);
+                stack.extend(self.parts(tensor));
             }
         }
         order.reverse();
         order
     }
 
-    /// Replaces the pairing, and works out the legs again.
-    pub(super) fn set_pairs(&mut self, pairs: &[[usize; 2]], watch: &mut Watch) -> Result<()> {
-        self.pairs.copy_from_slice(pairs);
-        for tensor in self.bottom_up() {
-            let ([a, b], mut legs) =
-                (pairs[tensor - self.operands()], std::mem::take(&mut self.legs[tensor]));
-            self.contract(&self.legs[a], &self.legs[b], &mut legs);
-            watch.tick(20 + 4 * legs.len())?;
-            self.legs[tensor] = legs;
+    /// Replaces all pairs, and works out the legs again.
+    pub(super) fn set_pairs(&mut self, pairs: Vec<[usize; 2]>, watch: &mut Watch) -> Result<()> {
+        self.legs.resize(self.operands() + pairs.len(), Legs::new());
+        self.pairs = pairs;
+        let mut legs = Legs::new();
+        for result in self.bottom_up() {
+            legs.clear();
+            legs.extend(self.left_by(self.parts(result)));
+            watch.tick(30 + 4 * legs.len())?;
+            self.legs[result] = copied(&legs)?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! A pairing as the list of steps that numpy and opt_einsum take.
 
+use super::Memory;
 use super::network::Network;
 use crate::Result;
 use crate::graph::Lists;
@@ -33,8 +34,8 @@ impl OperandList {
     }
 }
 
-/// A result beyond `memory_limit` is not formed: its tensors join the next step up.
-pub(super) fn steps(network: &Network, memory_limit: f64) -> Result<Lists> {
+/// Unless indices are sliced, a result beyond `memory` is not formed: its tensors join the next step.
+pub(super) fn steps(network: &Network, memory: Memory) -> Result<Lists> {
     let operands = network.operands();
     let mut list = OperandList {
         vacated: vec![0; 3 * operands + 1],
@@ -42,16 +43,15 @@ pub(super) fn steps(network: &Network, memory_limit: f64) -> Result<Lists> {
         steps: Lists::default(),
     };
     let is_formed = |tensor: usize| {
-        tensor == network.legs.len() - 1 || network.elements(tensor) <= memory_limit
+        memory.may_slice || tensor == network.root() || network.cells(tensor) <= memory.cells
     };
-    let mut places = vec![Vec::new(); network.legs.len()];
+    let mut places = vec![Vec::new(); network.results().end];
     for (operand, &sums_alone) in network.sums_alone.iter().enumerate() {
         let has_step = (sums_alone || operands == 1) && is_formed(operand);
         places[operand].push(if has_step { list.step(&[operand])? } else { operand });
     }
     for tensor in network.bottom_up() {
-        let mut parts =
-            network.pairs[tensor - operands].map(|part| std::mem::take(&mut places[part]));
+        let mut parts = network.parts(tensor).map(|part| std::mem::take(&mut places[part]));
         parts.sort_by_key(Vec::len);
         let [fewer, mut all] = parts;
         all.extend(fewer);

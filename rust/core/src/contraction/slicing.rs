@@ -28,19 +28,20 @@ impl Shares {
 ///
 /// `memory` weighs the tensors that take too much of it, and `work` the steps by their operations.
 pub(crate) fn rank(
-    candidates: impl Iterator<Item = (Vertex, usize)>,
+    candidates: impl Iterator<Item = (Vertex, f64)>,
     memory: &Shares,
     work: &Shares,
 ) -> Vec<Vertex> {
     /// Even an index that is in every step repeats some overhead, so freeing more is still better.
     const LEAST_ADDED_BITS: f64 = 0.02;
-    let rate = |(index, len): (Vertex, usize)| {
-        let left_of = |shares: &Shares| 1.0 - shares.0[index as usize] * (1.0 - 1.0 / len as f64);
-        let added = libm::log2(len as f64 * left_of(work)).max(0.0) + LEAST_ADDED_BITS;
+    let rate = |(index, len): (Vertex, f64)| {
+        let left_of = |shares: &Shares| 1.0 - shares.0[index as usize] * (1.0 - 1.0 / len);
+        let added = libm::log2(len * left_of(work)).max(0.0) + LEAST_ADDED_BITS;
         let freed = -libm::log2(left_of(memory));
         (freed > 0.0).then_some((added / freed, index))
     };
-    let mut rated: Vec<_> = candidates.filter_map(rate).collect();
+    let held = candidates.filter(|&(index, _)| memory.0[index as usize] > 0.0);
+    let mut rated: Vec<_> = held.filter_map(rate).collect();
     rated.sort_by(|a, b| a.0.total_cmp(&b.0));
     rated.into_iter().map(|(_, index)| index).collect()
 }

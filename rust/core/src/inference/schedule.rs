@@ -143,7 +143,7 @@ impl Task<'_> {
         });
         let work = Shares::of(count, steps.zip(program.operations.iter().copied()));
         let is_open = |variable: &Vertex| !schedule.conditioned.contains(variable);
-        let with_count = |variable| (variable, self.model.count(variable));
+        let with_count = |variable| (variable, self.model.count(variable) as f64);
         // Cases can add up only after every maximum, so the variables of those go first.
         if let Question::MostProbable(variables) = self.question
             && variables.iter().any(is_open)
@@ -201,8 +201,8 @@ impl Task<'_> {
                 .min(MOST_SEARCH_IF_HOPELESS);
             if is_mixed || work < LEAST_PAIRING_PER_FACTOR * factors { 0 } else { work as u64 }
         };
-        let einsum = Einsum { terms: &terms, sizes: problem.states, memory_limit: f64::INFINITY };
-        schedule.pairs = contraction::pairing(&einsum, &schedule.order, work, watch)?;
+        let einsum = Einsum { terms: &terms, sizes: problem.states };
+        schedule.pairs = contraction::pairing(einsum, &schedule.order, work, watch)?;
         Ok(())
     }
 }

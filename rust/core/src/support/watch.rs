@@ -123,6 +123,17 @@ impl<'a> Watch<'a> {
         self.until(deadline, job)
     }
 
+    /// Runs `job` however late it is, to hand over what a search has found. It can be interrupted.
+    pub(crate) fn regardless_of_time<T>(
+        &mut self,
+        job: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = self.deadline.take();
+        let outcome = job(self);
+        self.deadline = outer;
+        outcome
+    }
+
     /// Runs `job`, which must start no threads, for `work` units; `None` means that it needed more.
     pub fn within<T>(
         &mut self,
@@ -217,6 +228,28 @@ impl<'a> Watch<'a> {
         self.last_poll = caller.last_poll;
         self.spent += spent.into_inner();
         outcome
+    }
+}
+
+/// Measures how fast work is done, to turn the time that is left into work.
+pub(crate) struct Pace {
+    started: Instant,
+    spent_at_start: u64,
+}
+
+impl Pace {
+    /// Measures from now.
+    pub(crate) fn new(watch: &Watch) -> Self {
+        Self { started: Instant::now(), spent_at_start: watch.spent }
+    }
+
+    /// An estimate, which is zero once `deadline` has passed.
+    pub(crate) fn work_until(&self, deadline: Instant, watch: &Watch) -> f64 {
+        /// Until there is a speed to measure, assume this much work in this many seconds.
+        const ASSUMED: [f64; 2] = [3e5, 1e-3];
+        let (now, work) = (Instant::now(), (watch.spent - self.spent_at_start) as f64);
+        let speed = (work + ASSUMED[0]) / ((now - self.started).as_secs_f64() + ASSUMED[1]);
+        speed * deadline.saturating_duration_since(now).as_secs_f64()
     }
 }
 

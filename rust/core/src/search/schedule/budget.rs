@@ -8,13 +8,14 @@ use crate::graph::logarithm;
 use crate::search::Options;
 use crate::search::tuning::budget::*;
 use crate::search::tuning::proof;
+use crate::support::watch::Pace;
 use crate::tree::ScoredOrder;
 
 /// The work or the time that is left.
 pub(crate) struct Budget {
     deadline: Option<Instant>,
     until_proved: bool,
-    started: Instant,
+    pace: Pace,
     /// Values of [`Watch::spent`]: at the start, and where a search with no deadline ends.
     spent_at_start: u64,
     end: u64,
@@ -60,7 +61,7 @@ impl Budget {
         Self {
             deadline: options.deadline,
             until_proved,
-            started: Instant::now(),
+            pace: Pace::new(watch),
             spent_at_start: watch.spent(),
             end: base.saturating_add(watch.spent()),
             round: (work / ROUNDS).min(linear(FIRST_ROUND)).max(least_round),
@@ -100,8 +101,9 @@ impl Budget {
     pub(crate) fn next_round(&mut self, can_be_proved: bool, watch: &Watch) -> Option<u64> {
         let left = match self.deadline {
             Some(deadline) => {
-                let seconds = deadline.checked_duration_since(Instant::now())?.as_secs_f64();
-                (seconds * self.speed(watch) * SHARE_OF_TIME_LEFT) as u64
+                let left =
+                    Some(self.pace.work_until(deadline, watch)).filter(|&left| left > 0.0)?;
+                (left * SHARE_OF_TIME_LEFT) as u64
             }
             None if self.until_proved && can_be_proved => u64::MAX,
             None => {
@@ -111,12 +113,5 @@ impl Budget {
         let work = self.round.min(left).max(self.least_round);
         self.round = work + work / ROUND_GROWTH;
         Some(work)
-    }
-
-    /// Work for each second so far.
-    fn speed(&self, watch: &Watch) -> f64 {
-        let [work, seconds] = ASSUMED_SPEED;
-        ((watch.spent() - self.spent_at_start) as f64 + work)
-            / (self.started.elapsed().as_secs_f64() + seconds)
     }
 }

@@ -1,4 +1,4 @@
-//! Simulated annealing of any tree whose moves change two bags.
+//! Simulated annealing of any tree that changes by local moves.
 
 use crate::cost::{Aggregate, Cost};
 use crate::support::random::Random;
@@ -33,7 +33,8 @@ pub(crate) trait Annealed {
 
 /// The rule by which moves are accepted during one sweep.
 pub(crate) struct Metropolis {
-    temperature: f64,
+    /// Relative to the cost of the tables that a move changes.
+    pub(crate) temperature: f64,
     total: f64,
 }
 
