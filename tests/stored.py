@@ -86,11 +86,14 @@ def junction_trees():
 def lifted_graphs():
     lifted = touched(cw.colour_passing(named_model(), {"B": "yes"}))
     parts = lifted.variables[0], lifted.factors[0], lifted.edges[0]
-    return [cw.colour_passing(named_model()), lifted, *parts]
+    learned = cw.FactorGraph([("AB", [[1, 2], [3, 4]]), ("BC", [[10, 30.3], [20, 40]])])
+    close = cw.colour_passing(learned, rtol=0.01, up_to_scale=True)
+    return [cw.colour_passing(named_model()), lifted, *parts, close]
 
 
 def rearrangements():
-    return [cw.possible_rearrangements([[1, 2], [3, 4]], [[1, 3], [2, 4]])]
+    groups = cw.group_exchangeable([[1, 2], [10, 20.2], [2, 1]], rtol=0.01, up_to_scale=True)
+    return [cw.possible_rearrangements([[1, 2], [3, 4]], [[1, 3], [2, 4]]), groups]
 
 
 def errors():
@@ -226,6 +229,10 @@ _CONTENTS = {
     "Posterior": lambda posterior: [posterior.model, _answers(posterior)],
     "RowPosteriors": _answers,
     "LiftedGraph": _attributes("model variable_groups factor_groups variables factors edges"),
+    "TableGroups": lambda groups: [
+        list(groups),
+        _attributes("representatives deviation log_scales")(groups),
+    ],
     "BN2O": lambda network: [
         _attributes("top bottom priors leaks edges")(network),
         network.factor_graph({"fever": 1}),

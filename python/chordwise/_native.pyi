@@ -42,6 +42,7 @@ __all__ = [
     "possible_rearrangements",
     "set_error_classes",
     "set_label_rules",
+    "snap",
     "triangulate",
 ]
 
@@ -182,6 +183,12 @@ def degree_of_freedom(table: _Encoded) -> int: ...
 def canonical_axes(table: _Encoded) -> list[int]: ...
 def commutative_classes(table: _Encoded) -> list[int]: ...
 def classify(shapes: Lists, cells: _Encoded) -> _Indices: ...
+def snap(
+    shapes: Lists,
+    cells: _Encoded,
+    tolerance: tuple[float, bool],
+    graph: tuple[Lists, _Indices] | None,
+) -> tuple[NDArray[np.float64], NDArray[np.float64], float]: ...
 def colour_passing(
     scopes: Lists, shapes: Lists, cells: _Encoded, initial: _Indices
 ) -> tuple[_Indices, _Indices, _Indices]: ...

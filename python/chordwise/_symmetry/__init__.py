@@ -8,9 +8,9 @@ from chordwise._symmetry.exchange import (
     commutative_arguments,
     degree_of_freedom,
     find_rearrangement,
-    group_exchangeable,
     possible_rearrangements,
 )
+from chordwise._symmetry.groups import TableGroups, group_exchangeable
 from chordwise._symmetry.lifting import (
     LiftedEdge,
     LiftedFactor,
@@ -26,6 +26,7 @@ __all__ = [
     "LiftedGraph",
     "LiftedVariable",
     "Rearrangements",
+    "TableGroups",
     "are_exchangeable",
     "buckets",
     "canonical_form",

@@ -1,18 +1,23 @@
 """Exchangeable tables. A table has one axis for each argument, as long as that argument's range."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from chordwise import _native
-from chordwise._model import as_table, end_to_end
-from chordwise._support import InputError, InputTypeError, Versioned, non_negative
-from chordwise._symmetry.codes import Encoded, as_floats, encode, encode_together, fits_floats
+from chordwise._model import as_table
+from chordwise._support import InputTypeError, Versioned
+from chordwise._symmetry.closeness import (
+    check_rtol,
+    holds_integers,
+    in_lowest_terms,
+    rounded,
+    tolerance,
+)
+from chordwise._symmetry.codes import encode, encode_together
 
 Method: TypeAlias = Literal["auto", "deft", "acp", "naive"]
 Choices: TypeAlias = tuple[frozenset[int], ...]
@@ -114,59 +119,21 @@ def find_rearrangement(
     """
     if not isinstance(method, str):
         raise InputTypeError(f"method must be a name, not {method!r}")
-    if (type(rtol) is not float or rtol != 0) and non_negative("rtol", rtol) >= 1:
-        raise InputError(f"rtol must be below 1, not {rtol!r}")
+    check_rtol(rtol)
     (a, to_a), (b, to_b) = _in_memory_order(as_table(a)), _in_memory_order(as_table(b))
-    if rtol == 0 and up_to_scale and _holds_integers(a) and _holds_integers(b):
-        a, b, up_to_scale = _in_lowest_terms(a), _in_lowest_terms(b), False
+    if rtol == 0 and up_to_scale and holds_integers(a) and holds_integers(b):
+        a, b, up_to_scale = in_lowest_terms(a)[0], in_lowest_terms(b)[0], False
     if rtol == 0 and not up_to_scale:
         coded_a, coded_b = encode_together([a, b])
         found = _native.find_rearrangement(coded_a, coded_b, method, None)
     else:
-        tolerance = max(rtol, _rounding(a, b) if up_to_scale else 0.0), bool(up_to_scale)
-        found = _native.find_rearrangement(_rounded(a, rtol), _rounded(b, rtol), method, tolerance)
+        allowed = tolerance(rtol, up_to_scale, [a, b])
+        found = _native.find_rearrangement(rounded(a, rtol), rounded(b, rtol), method, allowed)
     if found is not None and to_b is not None:
         found = [to_b[axis] for axis in found]
     if found is not None and to_a is not None:
         found = [other for _, other in sorted(zip(to_a, found, strict=True))]
     return None if found is None else tuple(found)
-
-
-def _holds_integers(table: NDArray[Any]) -> bool:
-    kind = table.dtype.kind
-    return kind in "biu" or (kind == "O" and float not in set(map(type, table.flat)))
-
-
-def _in_lowest_terms(table: NDArray[Any]) -> NDArray[Any]:
-    # The lowest int64 has no absolute value among the int64s.
-    if table.dtype.kind == "O" or int(table.min()) == np.iinfo(np.int64).min:
-        whole = table.astype(object)
-        return np.asarray(whole // max(math.gcd(*whole.flat), 1), object)
-    whole = table.astype(np.uint64 if table.dtype.kind == "u" else np.int64)
-    return np.asarray(whole // max(np.gcd.reduce(whole, axis=None), 1))
-
-
-def _rounded(table: NDArray[Any], rtol: float) -> Encoded:
-    """The table in floats, unless rounding it could decide the comparison."""
-    if table.dtype.kind != "f" and rtol < _rounding() and not fits_floats(table):
-        raise InputError(
-            "a table has integers that floats cannot hold, so it cannot be compared this closely; "
-            "pass only integers and no rtol, or an rtol of at least 1e-15"
-        )
-    if table.dtype.kind != "O" and table.itemsize <= 8:
-        return as_floats(table)
-    try:
-        with np.errstate(over="raise", under="raise"):
-            return as_floats(table)
-    except (OverflowError, FloatingPointError):
-        raise InputError(
-            "a table has potentials beyond the range of floats, which a tolerance needs"
-        ) from None
-
-
-def _rounding(*tables: NDArray[Any]) -> float:
-    floats = [table.dtype for table in tables if table.dtype.kind == "f"]
-    return 4 * max(float(np.finfo(dtype).eps) for dtype in [*floats, np.dtype(float)])
 
 
 def are_exchangeable(
@@ -202,23 +169,6 @@ def canonical_form(table: ArrayLike) -> tuple[NDArray[Any], tuple[int, ...]]:
     if form.dtype.kind == "f":
         form += 0.0  # Turns -0.0 into 0.0, so that equal forms also have equal bytes.
     return form, tuple(axes)
-
-
-def group_exchangeable(tables: Iterable[ArrayLike]) -> list[list[int]]:
-    """The indices of `tables`, grouped by exchangeability, in order of first appearance.
-
-    >>> group_exchangeable([[[1, 2], [3, 4]], [1, 2], [[1, 3], [2, 4]]])
-    [[0, 2], [1]]
-    """
-    if not isinstance(tables, Iterable):
-        raise InputTypeError(f"expected a collection of tables, not {tables!r}")
-    arrays = list(map(as_table, tables))
-    offsets = np.cumsum([0, *(table.ndim for table in arrays)], dtype=np.uint32)
-    ranges = np.fromiter(chain.from_iterable(table.shape for table in arrays), np.uint32)
-    classes = _native.classify(
-        _native.Lists(offsets, ranges), *encode_together([end_to_end(arrays)])
-    )
-    return list(map(list, _native.Lists.grouping(classes).indices()))
 
 
 def commutative_arguments(table: ArrayLike) -> list[tuple[int, ...]]:

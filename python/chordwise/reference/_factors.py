@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import combinations, permutations, product
 from typing import Any, TypeAlias
 
@@ -40,6 +41,31 @@ def rearrangements(a: ArrayLike, b: ArrayLike, rtol: float = 0.0) -> Iterator[Ro
 def are_exchangeable(a: ArrayLike, b: ArrayLike, rtol: float = 0.0) -> bool:
     """Whether some permutation of the axes makes the tables equal."""
     return next(rearrangements(a, b, rtol), None) is not None
+
+
+def deviation(a: ArrayLike, b: ArrayLike, up_to_scale: bool = False) -> float:
+    """The least `rtol` at which the tables are exchangeable; infinite if there is none."""
+    of_a, of_b, least = _rows(a), _rows(b), math.inf
+    for axes in permutations(range(np.ndim(b))):
+        moved = _transposed(of_b, axes)
+        if moved.keys() != of_a.keys():
+            continue
+        pairs = [(of_a[row], moved[row]) for row in of_a]
+        scalable = [
+            (x, y)
+            for x, y in pairs
+            if {x, y}.isdisjoint({0, math.inf, -math.inf}) and (x < 0) == (y < 0)
+        ]
+        if any(x != y for x, y in set(pairs) - set(scalable)):
+            continue
+        ratios = [Fraction(x) / Fraction(y) for x, y in scalable] or [Fraction(1)]
+        if up_to_scale:
+            # The best scale is the geometric mean of the extremes, which leaves 1 - sqrt(spread).
+            spread = min(ratios) / max(ratios)
+            least = min(least, (1 - spread) / (1 + math.sqrt(spread)))
+        else:
+            least = min(least, float(1 - min(*ratios, 1 / max(ratios))))
+    return least
 
 
 def _bucket(shape: Row, row: Row) -> Row:

@@ -13,6 +13,7 @@ use crate::errors::to_python;
 use crate::lists::Lists;
 
 type Numbers<'py> = Bound<'py, PyArray1<u32>>;
+type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
 /// A shape, contiguous 64-bit cells, and whether those are the bits of floats.
 #[derive(FromPyObject)]
@@ -144,6 +145,28 @@ pub fn classify<'py>(py: Python<'py>, shapes: &Lists, cells: Encoded) -> PyResul
     let cells = cells.owned()?.codes;
     Ok(detached(py, |watch| Ok(Classes::new(&shapes.0, &cells, watch)?.numbers()))?
         .into_pyarray(py))
+}
+
+/// Each table's representative, the logarithms of the scales, and the largest deviation. `graph`
+/// is the scopes and the variables' first colours, if the tables are a model's.
+#[pyfunction]
+pub fn snap<'py>(
+    py: Python<'py>,
+    shapes: &Lists,
+    cells: Encoded,
+    tolerance: (f64, bool),
+    graph: Option<(PyRef<Lists>, PyReadonlyArray1<u32>)>,
+) -> PyResult<(Floats<'py>, Floats<'py>, f64)> {
+    let cells: Vec<_> = cells.owned()?.codes.into_iter().map(f64::from_bits).collect();
+    let tolerance = Tolerance { relative: tolerance.0, up_to_scale: tolerance.1 };
+    let graph = graph.as_ref().map(|(scopes, initial)| (&scopes.0, initial.as_array().to_vec()));
+    let snapped = detached(py, |watch| match graph {
+        None => symmetry::snap(&shapes.0, &cells, tolerance, watch),
+        Some((scopes, initial)) => {
+            symmetry::snap_model(scopes, &shapes.0, &cells, &initial, tolerance, watch)
+        }
+    })?;
+    Ok((snapped.cells.into_pyarray(py), snapped.log_scales.into_pyarray(py), snapped.deviation))
 }
 
 /// The group of each variable and of each factor, and the position of each axis.

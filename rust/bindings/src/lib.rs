@@ -30,7 +30,7 @@ mod _native {
     #[pymodule_export]
     use crate::factor::{
         buckets, canonical_axes, classify, colour_passing, commutative_classes, degree_of_freedom,
-        find_rearrangement, possible_rearrangements,
+        find_rearrangement, possible_rearrangements, snap,
     };
     #[pymodule_export]
     use crate::formats::{decode, parse_dimacs, parse_evidence, parse_model};

@@ -7,6 +7,18 @@ use super::table::Table;
 use crate::graph::Lists;
 use crate::{Error, Result, Watch};
 
+/// The ranges and the cells of each of the tables that `cells` holds end to end.
+pub(super) fn each_table<'s, 'c>(
+    shapes: &'s Lists,
+    mut cells: &'c [u64],
+) -> impl Iterator<Item = Result<(&'s [u32], &'c [u64])>> {
+    shapes.iter().map(move |ranges| {
+        let len = ranges.iter().fold(1usize, |len, &range| len.saturating_mul(range as usize));
+        let own = cells.split_off(..len);
+        Ok((ranges, own.ok_or_else(|| Error::Invalid("the tables lack cells".into()))?))
+    })
+}
+
 /// Numbers canonical forms in order of first appearance.
 #[derive(Default)]
 pub(super) struct Forms(FxHashMap<(Vec<usize>, Vec<u64>), u32>);
@@ -57,17 +69,14 @@ pub struct Classes<'a> {
 impl<'a> Classes<'a> {
     /// `cells` holds the tables of `shapes` end to end. Models mostly repeat a few tables, so only
     /// the first of each is put in canonical form.
-    pub fn new(shapes: &Lists, mut cells: &'a [u64], watch: &mut Watch) -> Result<Self> {
+    pub fn new(shapes: &Lists, cells: &'a [u64], watch: &mut Watch) -> Result<Self> {
         crate::support::limits::ensure_memory(8 * cells.len() + 64 * shapes.len())?;
         let mut classes =
             Self { distinct: Vec::new(), distinct_of: Vec::with_capacity(shapes.len()) };
         let (mut seen, mut forms) = (FxHashMap::default(), Forms::default());
-        for ranges in shapes.iter() {
-            let len = ranges.iter().fold(1usize, |len, &range| len.saturating_mul(range as usize));
-            let own = cells
-                .split_off(..len)
-                .ok_or_else(|| Error::Invalid("the tables lack cells".into()))?;
-            watch.tick(20 + len)?;
+        for parts in each_table(shapes, cells) {
+            let (ranges, own) = parts?;
+            watch.tick(20 + own.len())?;
             let next = classes.distinct.len() as u32;
             let index = *seen.entry((ranges, own)).or_insert(next);
             if index == next {

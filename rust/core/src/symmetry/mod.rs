@@ -7,6 +7,7 @@ mod deft;
 pub mod lifting;
 mod pair;
 mod refine;
+mod snap;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -17,5 +18,6 @@ pub use canonical::{Canonical, canonical_form, commutative_classes};
 pub use classes::Classes;
 pub use deft::{Rearrangements, possible_rearrangements};
 pub use pair::{Method, find_rearrangement, find_rearrangement_quickly};
+pub use snap::{Snapped, snap, snap_model};
 pub use table::{Axes, Table, float_codes};
 pub use tolerant::{Tolerance, find_close_rearrangement};
