@@ -17,6 +17,20 @@ pub struct Rearrangements {
     pub intersection: Choices,
 }
 
+impl Rearrangements {
+    /// The paper's bound on the permutations to try: the degree of freedom of `a`.
+    ///
+    /// The intersection can hold far more. With mixed ranges, the bucket with the least freedom may
+    /// differ in the axes of one range only, and then it says nothing about the others.
+    pub(super) fn promised_tries(&self, a: &Table, watch: &mut Watch) -> Result<u64> {
+        let choices = &self.intersection;
+        if choices.contains(&0) || choices.iter().all(|choice| choice.is_power_of_two()) {
+            return Ok(1);
+        }
+        Ok(self.buckets.degree_of_freedom(a, watch)?.try_into().unwrap_or(u64::MAX))
+    }
+}
+
 /// Only axes of equal range can trade places.
 pub(super) fn equal_ranges(a: &Table, b: &Table) -> Choices {
     let mask = |&range: &usize| {
@@ -104,31 +118,45 @@ pub fn possible_rearrangements(
     Ok(Rearrangements { buckets: of_a, by_bucket, intersection })
 }
 
+/// How far a search got.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    /// It found these axes, or that there are none.
+    Settled(Option<Axes>),
+    /// It stopped before it knew.
+    Open,
+}
+
 /// Tries the permutations that `choices` allow, in order, and returns the first that is accepted.
+/// Stops after more than `most_failures` rejections and dead ends.
 pub(super) fn backtrack(
     choices: &[u64],
+    most_failures: u64,
     watch: &mut Watch,
     accepts: &mut dyn FnMut(&[usize], &mut Watch) -> Result<bool>,
-) -> Result<Option<Axes>> {
+) -> Result<Outcome> {
     let (mut axes, mut used): (Axes, u64) = (Vec::with_capacity(choices.len()), 0);
-    let mut untried = choices.first().copied().unwrap_or(0);
+    let (mut untried, mut failures) = (choices.first().copied().unwrap_or(0), 0);
     if choices.contains(&0) {
-        return Ok(None);
+        return Ok(Outcome::Settled(None));
     }
     loop {
         watch.tick(4)?;
         if axes.len() == choices.len() && accepts(&axes, watch)? {
-            return Ok(Some(axes));
+            return Ok(Outcome::Settled(Some(axes)));
         }
-        if untried != 0 {
+        if failures > most_failures {
+            return Ok(Outcome::Open);
+        } else if untried != 0 {
             axes.push(untried.trailing_zeros() as usize);
             used |= untried & untried.wrapping_neg();
             untried = choices.get(axes.len()).map_or(0, |choice| choice & !used);
+            failures += u64::from(untried == 0);
         } else if let Some(last) = axes.pop() {
             used &= !(1 << last);
             untried = choices[axes.len()] & !used & !1 << last;
         } else {
-            return Ok(None);
+            return Ok(Outcome::Settled(None));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::canonical::canonical_form;
-use super::deft::{self, Choices};
+use super::deft::{self, Outcome};
 use super::refine::axis_hashes;
 use super::table::{Axes, Table, relate};
 use crate::{Error, Result, Watch};
@@ -13,7 +13,8 @@ use crate::{Error, Result, Watch};
 pub enum Method {
     /// Hashes of the axes, and canonical forms where those tie.
     Auto,
-    /// DEFT: only the permutations that every bucket allows.
+    /// DEFT: only the permutations that every bucket allows. Past the paper's bound on their
+    /// number, [`Method::Auto`] takes over.
     Deft,
     /// As in advanced colour passing: all permutations, if the buckets hold the same potentials.
     Acp,
@@ -36,13 +37,26 @@ impl FromStr for Method {
 }
 
 impl Method {
-    /// What one of the paper's methods has left to try after its filter.
-    pub(super) fn choices(self, a: &Table, b: &Table, watch: &mut Watch) -> Result<Choices> {
-        Ok(match self {
-            Self::Deft => deft::possible_rearrangements(a, b, true, watch)?.intersection,
-            Self::Acp if !deft::buckets_agree(a, b, watch)? => vec![0; a.arity()],
-            _ => deft::equal_ranges(a, b),
-        })
+    /// Offers `accepts` what the filter of one of the paper's methods leaves. What that leaves
+    /// open is for [`Method::Auto`], which offers nothing.
+    pub(super) fn try_permutations(
+        self,
+        a: &Table,
+        b: &Table,
+        watch: &mut Watch,
+        accepts: &mut dyn FnMut(&[usize], &mut Watch) -> Result<bool>,
+    ) -> Result<Outcome> {
+        let (choices, most_failures) = match self {
+            Self::Auto => return Ok(Outcome::Open),
+            Self::Deft => {
+                let found = deft::possible_rearrangements(a, b, true, watch)?;
+                let most_failures = found.promised_tries(a, watch)?;
+                (found.intersection, most_failures)
+            }
+            Self::Acp if !deft::buckets_agree(a, b, watch)? => return Ok(Outcome::Settled(None)),
+            Self::Acp | Self::Naive => (deft::equal_ranges(a, b), u64::MAX),
+        };
+        deft::backtrack(&choices, most_failures, watch, accepts)
     }
 }
 
@@ -56,10 +70,9 @@ pub fn find_rearrangement(
     if !a.has_ranges_of(b) {
         return Ok(None);
     }
-    if method != Method::Auto {
-        return deft::backtrack(&method.choices(a, b, watch)?, watch, &mut |axes, watch| {
-            b.transposes_to(axes, a, watch)
-        });
+    let mut verifies = |axes: &[usize], watch: &mut Watch| b.transposes_to(axes, a, watch);
+    if let Outcome::Settled(answer) = method.try_permutations(a, b, watch, &mut verifies)? {
+        return Ok(answer);
     }
     if let Some(answer) = find_rearrangement_quickly(a, b, watch)? {
         return Ok(answer);

@@ -41,13 +41,12 @@ fn deft_tries_every_permutation_of_a_hexagon_against_two_triangles() {
     let (hexagon, triangles) =
         (edge_table(6, |u, v| v - u == 1 || v - u == 5), edge_table(6, |u, v| u / 3 == v / 3));
     let [a, b] = [&hexagon, &triangles].map(|cells| Table::new(&BINARY[..6], cells).unwrap());
-    let choices = possible_rearrangements(&a, &b, true, watch).unwrap().intersection;
     let mut tried = 0;
-    let found = deft::backtrack(&choices, watch, &mut |axes, watch| {
+    let found = Method::Deft.try_permutations(&a, &b, watch, &mut |axes, watch| {
         tried += 1;
         b.transposes_to(axes, &a, watch)
     });
-    assert_eq!((found, tried), (Ok(None), 720));
+    assert_eq!((found, tried), (Ok(deft::Outcome::Settled(None)), 720));
 }
 
 #[test]
