@@ -1,9 +1,12 @@
 //! Buckets: the rows of a table that have the same count of each range value.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::table::Table;
+use super::table::{Table, sums};
 use crate::graph::Lists;
 use crate::support::limits;
 use crate::{Result, Watch};
@@ -33,43 +36,38 @@ impl Buckets {
         watch: &mut Watch,
     ) -> Result<Self> {
         let axes: Vec<_> = colours.iter().copied().zip(shape.iter().copied()).collect();
-        let classes: std::collections::BTreeSet<_> = axes.iter().copied().collect();
-        let first_symbols: Vec<usize> =
+        let classes: BTreeSet<_> = axes.iter().copied().collect();
+        let first_symbols =
             axes.iter().map(|axis| classes.range(..axis).map(|&(_, range)| range).sum()).collect();
-        // Extends the buckets of the rows over the first few axes by one axis at a time.
-        let (mut keys, mut bucket_of) = (vec![Vec::new()], vec![0u32]);
-        for (&range, &first_symbol) in shape.iter().zip(&first_symbols) {
-            limits::ensure_memory(
-                range * (16 * bucket_of.len() + (128 + 8 * shape.len()) * keys.len()),
-            )?;
-            let (mut numbers, mut longer_keys, mut successors) =
-                (FxHashMap::default(), Vec::new(), Vec::new());
-            for key in &keys {
-                for symbol in (first_symbol..first_symbol + range).map(|symbol| symbol as u32) {
-                    watch.tick(100)?;
-                    let mut longer: Vec<u32> = key.clone();
-                    longer.insert(key.partition_point(|&other| other < symbol), symbol);
-                    successors.push(*numbers.entry(longer).or_insert_with_key(|longer| {
-                        longer_keys.push(longer.clone());
-                        longer_keys.len() as u32 - 1
-                    }));
-                }
+        let len = shape.iter().product();
+        limits::ensure_memory(24 * len)?;
+        // A bucket is one bucket of each class. Its code has their numbers as digits.
+        let (mut codes, mut keys, mut symbol_count) = (vec![0u32; len], vec![Vec::new()], 0);
+        for class @ (_, range) in classes {
+            let arity = axes.iter().filter(|&&other| other == class).count();
+            let (class_keys, bucket_of) =
+                of_one_class(symbol_count..symbol_count + range, arity, watch)?;
+            let strides = (0..shape.len()).map(|axis| {
+                let later = axes[axis + 1..].iter().filter(|&&other| other == class).count();
+                (shape[axis], if axes[axis] == class { range.pow(later as u32) } else { 0 })
+            });
+            let class_rows = sums(strides, |stride: usize, state| (stride * state) as u32)?;
+            watch.tick(2 * len)?;
+            for (code, class_row) in codes.iter_mut().zip(class_rows) {
+                *code = *code * class_keys.len() as u32 + bucket_of[class_row as usize];
             }
-            watch.tick(range * bucket_of.len())?;
-            bucket_of = bucket_of
-                .iter()
-                .flat_map(|&bucket| &successors[bucket as usize * range..][..range])
-                .copied()
-                .collect();
-            keys = longer_keys;
+            keys = if symbol_count == 0 { class_keys } else { joined(&keys, &class_keys, watch)? };
+            symbol_count += range;
         }
-        let rows = Lists::grouping(bucket_of, keys.len(), watch)?;
-        Ok(Self {
-            keys,
-            rows,
-            first_symbols,
-            symbol_count: classes.iter().map(|&(_, range)| range).sum(),
-        })
+        let (mut numbers, mut ordered_keys) = (vec![None; keys.len()], Vec::new());
+        for code in &mut codes {
+            *code = *numbers[*code as usize].get_or_insert_with(|| {
+                ordered_keys.push(std::mem::take(&mut keys[*code as usize]));
+                ordered_keys.len() as u32 - 1
+            });
+        }
+        let rows = Lists::grouping(codes, ordered_keys.len(), watch)?;
+        Ok(Self { keys: ordered_keys, rows, first_symbols, symbol_count })
     }
 
     /// For each bucket, the count of each range value.
@@ -127,4 +125,49 @@ impl Buckets {
         }
         Ok(least.unwrap_or(1u8.into()))
     }
+}
+
+/// Each of `firsts` followed by each of `seconds`.
+fn joined(firsts: &[Vec<u32>], seconds: &[Vec<u32>], watch: &mut Watch) -> Result<Vec<Vec<u32>>> {
+    let count = firsts.len() * seconds.len();
+    limits::ensure_memory(count * (96 + 4 * (firsts[0].len() + seconds[0].len())))?;
+    let mut keys = Vec::with_capacity(count);
+    for first in firsts {
+        watch.tick(20 * seconds.len())?;
+        keys.extend(seconds.iter().map(|second| [&first[..], second].concat()));
+    }
+    Ok(keys)
+}
+
+/// The keys of the buckets over `arity` axes whose states are `symbols`, and each row's bucket.
+fn of_one_class(
+    symbols: Range<usize>,
+    arity: usize,
+    watch: &mut Watch,
+) -> Result<(Vec<Vec<u32>>, Vec<u32>)> {
+    // Extends the buckets of the rows over the first few axes by one axis at a time.
+    let (range, mut keys, mut bucket_of) = (symbols.len(), vec![Vec::new()], vec![0u32]);
+    for _ in 0..arity {
+        limits::ensure_memory(range * (16 * bucket_of.len() + (128 + 8 * arity) * keys.len()))?;
+        let (mut numbers, mut longer_keys, mut successors) =
+            (FxHashMap::default(), Vec::new(), Vec::new());
+        for key in &keys {
+            for symbol in symbols.clone().map(|symbol| symbol as u32) {
+                watch.tick(100)?;
+                let (below, above) = key.split_at(key.partition_point(|&other| other < symbol));
+                let longer: Vec<u32> = [below, &[symbol], above].concat();
+                successors.push(*numbers.entry(longer).or_insert_with_key(|longer| {
+                    longer_keys.push(longer.clone());
+                    longer_keys.len() as u32 - 1
+                }));
+            }
+        }
+        watch.tick(range * bucket_of.len())?;
+        let mut longer_rows = Vec::with_capacity(range * bucket_of.len());
+        for bucket in bucket_of {
+            longer_rows.extend_from_slice(&successors[bucket as usize * range..][..range]);
+        }
+        (keys, bucket_of) = (longer_keys, longer_rows);
+    }
+    Ok((keys, bucket_of))
 }
