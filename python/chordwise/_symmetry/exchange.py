@@ -105,17 +105,35 @@ def find_rearrangement(
     rtol: float = 0.0,
     up_to_scale: bool = False,
 ) -> tuple[int, ...] | None:
-    """The `axes` for which `b.transpose(axes)` equals `a`, or None if there are none.
+    """Finds a permutation of the arguments of `b` that makes it equal to `a`.
+
+    Only arguments with the same range can trade places. A permutation is found whenever there is
+    one, and is verified on the whole table.
 
     Args:
+        a: An array with one axis for each argument.
+        b: Another.
         method: "auto", or one of the DEFT paper's: "deft", "acp" or "naive". They agree on whether
             there is a match, but the paper's can take n! steps.
         rtol: Potentials count as equal if they differ by at most `rtol` times the larger.
         up_to_scale: `b` may also be multiplied by one positive number. Floats are then allowed
             the rounding of that product.
 
-    >>> find_rearrangement([[1, 2], [3, 4]], [[10, 30], [20, 40]], up_to_scale=True)
-    (1, 0)
+    Returns:
+        The `axes` for which `b.transpose(axes)` equals `a`, or None if there are none.
+
+    Raises:
+        InputError: If a table is empty or holds NaN, `method` is unknown, `rtol` is not from 0 to
+            below 1, or floats cannot hold the potentials as closely as `rtol` asks.
+        InputTypeError: If a table is not an array of real numbers.
+
+    Examples:
+        >>> find_rearrangement([[1, 2], [3, 4]], [[10, 30], [20, 40]], up_to_scale=True)
+        (1, 0)
+
+    References:
+        Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
+        graphs".
     """
     if not isinstance(method, str):
         raise InputTypeError(f"method must be a name, not {method!r}")
@@ -174,6 +192,7 @@ def canonical_form(table: ArrayLike) -> tuple[NDArray[Any], tuple[int, ...]]:
 def commutative_arguments(table: ArrayLike) -> list[tuple[int, ...]]:
     """Every maximal set of two or more axes that can be permuted freely.
 
+    >>> import numpy as np
     >>> commutative_arguments(np.fromfunction(lambda a, b, c: a + 2 * b + c, (2, 2, 2)))
     [(0, 2)]
     """

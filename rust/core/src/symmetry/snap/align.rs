@@ -74,57 +74,96 @@ impl Oriented<'_> {
         self.transpose(point, &relate(&commuting, &by_slope), watch)
     }
 
-    /// Turns `members` towards one of them, and then towards their mean, which has less noise.
-    pub(super) fn align(&mut self, members: &[u32], form: &Form, watch: &mut Watch) -> Result<()> {
+    /// Turns `members` towards their mean, which grows sharper with each round.
+    /// It costs much to `look_ahead`, and helps if they are one cluster.
+    pub(super) fn align(
+        &mut self,
+        members: &[u32],
+        form: &Form,
+        look_ahead: bool,
+        watch: &mut Watch,
+    ) -> Result<()> {
+        const MOST_ROUNDS: usize = 6;
         // A fixed order, so that the rounding of the mean does not depend on the factors' order.
         let mut members = members.to_vec();
         watch.sort_by(&mut members, |&a, &b| {
             lexicographic(self.points.get(a), self.points.get(b))
         })?;
-        let middle = members.len() / 2;
-        let rounds = [
-            (&members[middle..=middle], Misfit::Squares),
-            (&members[..], Misfit::Squares),
-            (&members[..], Misfit::Largest),
-        ];
-        for (guides, misfit) in rounds {
-            let mut target = vec![0.0; self.points.dimension];
-            for &guide in guides {
-                for (mean, value) in target.iter_mut().zip(self.points.get(guide)) {
-                    *mean += value / guides.len() as f64;
+        for misfit in [Misfit::Squares, Misfit::Largest] {
+            for _ in 0..MOST_ROUNDS {
+                let (mut target, mut has_moved) = (vec![0.0; self.points.dimension], false);
+                for &member in &members {
+                    for (mean, value) in target.iter_mut().zip(self.points.get(member)) {
+                        *mean += value / members.len() as f64;
+                    }
                 }
-            }
-            for &member in &members {
-                self.approach(member, &target, form, misfit, watch)?;
+                for &member in &members {
+                    has_moved |= self.approach(member, &target, form, misfit, look_ahead, watch)?;
+                }
+                if !has_moved {
+                    break;
+                }
             }
         }
         Ok(())
     }
 
     /// Makes the best of the form's moves for as long as one brings `point` nearer to `target`.
+    /// Where that ends too far away, it may look two moves ahead. Returns whether it moved.
     fn approach(
         &mut self,
         point: u32,
         target: &[f64],
         form: &Form,
         misfit: Misfit,
+        look_ahead: bool,
         watch: &mut Watch,
-    ) -> Result<()> {
+    ) -> Result<bool> {
+        /// The swaps of eight axes. Beyond, pairs cost too much for the little that they find.
+        const MOST_MOVES_TO_PAIR: usize = 28;
+        let unmoved: Axes = (0..self.frame.shape.len()).collect();
+        let mut has_moved = false;
+        loop {
+            let mut best =
+                self.best_move(point, target, form.moves.iter().cloned(), misfit, watch)?;
+            let reach = self.points.diameter() / 2.0;
+            if best.is_none()
+                && look_ahead
+                && form.moves.len() <= MOST_MOVES_TO_PAIR
+                && self.distance(point, &unmoved, target, Misfit::Largest, reach, watch)? > reach
+            {
+                let pairs = form.moves.iter().flat_map(|first| {
+                    form.moves.iter().map(|then| then.iter().map(|&axis| first[axis]).collect())
+                });
+                best = self.best_move(point, target, pairs, misfit, watch)?;
+            }
+            let Some(axes) = best else { return Ok(has_moved) };
+            self.transpose(point, &axes, watch)?;
+            has_moved = true;
+        }
+    }
+
+    /// Of the `moves` that bring `point` nearer to `target`, the one that does so most.
+    fn best_move(
+        &self,
+        point: u32,
+        target: &[f64],
+        moves: impl Iterator<Item = Axes>,
+        misfit: Misfit,
+        watch: &mut Watch,
+    ) -> Result<Option<Axes>> {
         /// A smaller gain could be rounding.
         const LEAST_GAIN: f64 = 1e-9;
         let unmoved: Axes = (0..self.frame.shape.len()).collect();
         let mut least = self.distance(point, &unmoved, target, misfit, f64::INFINITY, watch)?;
-        loop {
-            let mut best = None;
-            for axes in &form.moves {
-                let distance = self.distance(point, axes, target, misfit, least, watch)?;
-                if distance < least * (1.0 - LEAST_GAIN) {
-                    (least, best) = (distance, Some(axes));
-                }
+        let mut best = None;
+        for axes in moves {
+            let distance = self.distance(point, &axes, target, misfit, least, watch)?;
+            if distance < least * (1.0 - LEAST_GAIN) {
+                (least, best) = (distance, Some(axes));
             }
-            let Some(axes) = best else { return Ok(()) };
-            self.transpose(point, axes, watch)?;
         }
+        Ok(best)
     }
 
     /// The distance of the transposed `point` from `target`, exact only if it is within `limit`.

@@ -1,6 +1,7 @@
 //! Grouping the tables that have the same axes.
 
 use super::align::{Centre, Oriented};
+use super::cover::cover;
 use super::forms::{Form, Forms, Frame};
 use super::points::{Part, Points, lexicographic, remove_mean};
 use super::ratios::{Fit, Ratio, is_scalable, kind_of};
@@ -80,19 +81,11 @@ impl<'a> Family<'a> {
         watch.sort_by(&mut keyed, Ord::cmp)?;
         let mut forms = Forms::default();
         for alike in keyed.chunk_by(|a, b| a.0 == b.0) {
-            let mut members: Vec<_> = alike.iter().map(|&(_, member)| member).collect();
-            let mut parts = vec![Part::whole(members.len())];
-            while let Some(part) = parts.pop() {
-                let block = &members[part.span.clone()];
-                if block.len() == 1 && !self.has_near_ties(block[0]) {
-                    continue;
-                }
-                if self.profiles.centre(block, &[], watch)?.is_some() {
-                    self.snap_block(block, &mut forms, snapped, watch)?;
-                } else {
-                    self.profiles.split(&mut members, &part, &mut parts, watch)?;
-                }
-            }
+            let members = alike.iter().map(|&(_, member)| member).collect();
+            cover(&self.profiles, members, watch, |block, watch| match block {
+                &[single] if !self.has_near_ties(single) => Ok(()),
+                _ => self.snap_block(block, &mut forms, snapped, watch),
+            })?;
         }
         Ok(())
     }
@@ -232,7 +225,7 @@ impl Block<'_> {
                     self.oriented.standardise(point, form, watch)?;
                 }
                 if group.len() > 1 {
-                    self.oriented.align(group, form, watch)?;
+                    self.oriented.align(group, form, !part.was_cut, watch)?;
                 }
                 let centre = self.oriented.centre(group, form, watch)?;
                 is_done = centre.is_some_and(|centre| self.replace(group, form, &centre, snapped));

@@ -7,6 +7,7 @@
 //! Each choice depends on the potentials alone, never on the order of the tables or of their axes.
 
 mod align;
+mod cover;
 mod family;
 mod forms;
 mod points;

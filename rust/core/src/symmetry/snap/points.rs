@@ -1,10 +1,13 @@
-//! Covering points with boxes of one size: finding a box's centre, and splitting what does not fit.
+//! Finding a centre that is within reach of some points, and splitting those that have none.
 //!
 //! Every result depends on the set of points alone, and not on their order.
 
 use std::ops::Range;
 
 use crate::{Result, Watch};
+
+/// After this many, even cuts come first, which keeps the depth logarithmic.
+const MOST_UNEVEN_CUTS: u32 = 24;
 
 /// The least and the greatest of some values. NaN is passed over.
 #[derive(Clone, Copy)]
@@ -36,6 +39,8 @@ impl Interval {
 /// A stretch of a list of points that is still to be covered.
 pub(super) struct Part {
     pub span: Range<usize>,
+    /// Whether it may have been parted from points that it could share a centre with.
+    pub was_cut: bool,
     /// How many of the cuts that led here took off only a few points.
     uneven_cuts: u32,
 }
@@ -43,7 +48,7 @@ pub(super) struct Part {
 impl Part {
     /// The first `len` points, not yet cut.
     pub(super) fn whole(len: usize) -> Self {
-        Self { span: 0..len, uneven_cuts: 0 }
+        Self { span: 0..len, was_cut: false, uneven_cuts: 0 }
     }
 }
 
@@ -136,26 +141,29 @@ impl Points {
         Ok(None)
     }
 
-    /// Reorders `part` of `members`, and adds its pieces to `parts`. False if its points are equal.
+    /// Reorders `part` of `members`, and adds its pieces to `parts`: none if its points are equal.
     pub(super) fn split(
         &self,
         members: &mut [u32],
         part: &Part,
         parts: &mut Vec<Part>,
         watch: &mut Watch,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         let bounds = self.bounds(&members[part.span.clone()], &[], watch)?;
         let mut coordinates: Vec<_> =
             (0..self.dimension).filter(|&at| bounds[at].width() > 0.0).collect();
         coordinates.sort_by(|&a, &b| bounds[b].width().total_cmp(&bounds[a].width()));
         let too_wide = coordinates.partition_point(|&at| bounds[at].width() > self.diameter());
-        let mut pieces = self.separate(members, part, &coordinates[..too_wide], watch)?;
+        // In a crowd, a search of every coordinate for wide gaps seldom pays.
+        let is_crowd = part.was_cut && part.uneven_cuts < MOST_UNEVEN_CUTS;
+        let searched = if is_crowd { &[] } else { &coordinates[..too_wide] };
+        let mut pieces = self.separate(members, part, searched, watch)?;
         if pieces.len() > 1 {
             parts.append(&mut pieces);
         } else if !coordinates.is_empty() {
             parts.extend(self.cut(&mut members[part.span.clone()], part, &coordinates, watch)?);
         }
-        Ok(!coordinates.is_empty())
+        Ok(())
     }
 
     /// Sorts `members` by one coordinate, whose values `line` then holds beside them.
@@ -181,7 +189,7 @@ impl Points {
         coordinates: &[usize],
         watch: &mut Watch,
     ) -> Result<Vec<Part>> {
-        let piece = |span| Part { span, uneven_cuts: part.uneven_cuts };
+        let piece = |span| Part { span, ..*part };
         let (mut open, mut single, mut line) = (vec![piece(part.span.clone())], vec![], vec![]);
         for &coordinate in coordinates {
             for Part { span, .. } in std::mem::take(&mut open) {
@@ -207,9 +215,7 @@ impl Points {
         coordinates: &[usize],
         watch: &mut Watch,
     ) -> Result<[Part; 2]> {
-        const COORDINATES_TRIED: usize = 8;
-        /// After this many, even cuts come first, which keeps the depth logarithmic.
-        const MOST_UNEVEN_CUTS: u32 = 24;
+        const COORDINATES_TRIED: usize = 4;
         const UNEVEN_ONE_IN: usize = 8;
         let len = members.len();
         let smaller_side = |at: usize| at.min(len - at);
@@ -231,7 +237,11 @@ impl Points {
         self.sort_along(coordinate, members, &mut line, watch)?;
         let Range { start, end } = part.span;
         let uneven_cuts = part.uneven_cuts + u32::from(!is_even(at));
-        Ok([start..start + at, start + at..end].map(|span| Part { span, uneven_cuts }))
+        Ok([start..start + at, start + at..end].map(|span| Part {
+            span,
+            was_cut: true,
+            uneven_cuts,
+        }))
     }
 }
 
