@@ -2,16 +2,17 @@
 
 import argparse
 import time
-from typing import Any
 
-import chordwise as cw
 from chordwise._cli import inputs, output
-from chordwise._symmetry import summarise_lifting
+from chordwise._symmetry import SlicedLifting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_file_argument(parser, "a model")
     inputs.add_evidence_arguments(parser)
+    add = parser.add_argument
+    add("--rtol", type=float, default=0.0, help="group tables within this relative tolerance")
+    add("--up-to-scale", action="store_true", help="group tables that differ by a positive factor")
     inputs.add_format_arguments(parser)
     output.add_output_arguments(parser, "JSON", "the factor graph coloured by group")
 
@@ -20,17 +21,14 @@ def run(options: argparse.Namespace) -> int:
     model = inputs.read_model(options, "lift")
     evidence = inputs.read_evidence(options, model)
     started = time.perf_counter()
-    lifted = cw.colour_passing(model, evidence)
+    lifted = SlicedLifting(model, evidence, options.rtol, options.up_to_scale)
     seconds = time.perf_counter() - started
-
-    def record() -> dict[str, Any]:
-        names = ["variable_groups", "factor_groups", "compression"]
-        return {**{name: getattr(lifted, name) for name in names}, "seconds": seconds}
-
-    rows = {
-        "model": options.file.name,
-        **summarise_lifting(lifted),
-        "time": output.duration(seconds),
-    }
-    output.deliver(options, output.aligned(rows), record, {}, lifted.plot)
+    rows = {"model": options.file.name, **lifted.summary(), "time": output.duration(seconds)}
+    output.deliver(
+        options,
+        output.aligned(rows),
+        lambda: {**lifted.record(), "seconds": seconds},
+        {},
+        lifted.plot,
+    )
     return 0

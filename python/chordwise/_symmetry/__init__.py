@@ -17,8 +17,8 @@ from chordwise._symmetry.lifting import (
     LiftedGraph,
     LiftedVariable,
     colour_passing,
-    summarise_lifting,
 )
+from chordwise._symmetry.sliced import SlicedLifting
 
 __all__ = [
     "LiftedEdge",
@@ -26,6 +26,7 @@ __all__ = [
     "LiftedGraph",
     "LiftedVariable",
     "Rearrangements",
+    "SlicedLifting",
     "TableGroups",
     "are_exchangeable",
     "buckets",
@@ -36,5 +37,4 @@ __all__ = [
     "find_rearrangement",
     "group_exchangeable",
     "possible_rearrangements",
-    "summarise_lifting",
 ]
