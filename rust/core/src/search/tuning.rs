@@ -242,7 +242,7 @@ pub(crate) mod contraction {
         /// A caller who names a heuristic wants speed, and gets about a hundred sweeps.
         pub(crate) const ORDERED_RATE: f64 = 30_000.0;
         /// A cheap contraction gets this rate, and [`WORK_PER_OPERATION`].
-        pub(crate) const CHEAP_RATE: f64 = 8000.0;
+        pub(crate) const CHEAP_RATE: f64 = 32_000.0;
         /// Searching should not outlast contracting.
         pub(crate) const WORK_PER_OPERATION: f64 = 0.25;
         /// A memory limit that is this many bits above the first path is taken not to bind.
@@ -274,7 +274,7 @@ pub(crate) mod contraction {
                 (0.28, &[Reheat(0), Reheat(1), Reheat(2), Reheat(0)]),
                 (0.12, &[Polish(0), Polish(1)]),
             ],
-            short: &[(0.7, &[Order, Sweep]), (0.3, &[Polish(0)])],
+            short: &[(0.7, &[Order]), (0.3, &[Sweep, Polish(0)])],
         };
         /// For a network that already has a good plan.
         pub(crate) const IMPROVING: Cycle = Cycle {
@@ -282,7 +282,7 @@ pub(crate) mod contraction {
             short: &[(1.0, &[Polish(0)])],
         };
         /// A long cycle needs this much work for each operand.
-        pub(crate) const LONG_CYCLE_RATE: f64 = 50_000.0;
+        pub(crate) const LONG_CYCLE_RATE: f64 = 70_000.0;
         /// The plans that are kept.
         pub(crate) const POOL: usize = 3;
         /// After its core, the whole network gets at least this share.
