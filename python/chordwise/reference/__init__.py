@@ -45,11 +45,13 @@ from chordwise.reference._inference import (
     most_probable,
     posterior,
 )
+from chordwise.reference._propagation import belief_propagation
 
 __all__ = [
     "CheckError",
     "adjacency",
     "are_exchangeable",
+    "belief_propagation",
     "best_value",
     "buckets",
     "check_greedy_order",
