@@ -50,6 +50,12 @@ ENDLESS = {
     "auto": lambda: cw.triangulate(grid(40), time_limit=3600),
     "cases": lambda: cw.infer(complete_model(38), memory=1 << 20).marginals(),
     "cases on threads": lambda: cw.infer(complete_model(38), memory=1 << 27, threads=2).sample(1),
+    "slicing": lambda: Optimizer(max_size=2**12, time_limit=3600).search(
+        grid(30), [], dict.fromkeys(range(900), 2)
+    ),
+    "propagation": lambda: cw.belief_propagation(
+        complete_model(38), iterations=10**12, tolerance=0
+    ),
     "rows": lambda: cw.Engine(complete_model(22)).infer_rows(random_rows(22, 100_000)),
 }
 

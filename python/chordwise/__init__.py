@@ -1,7 +1,15 @@
 """Small junction trees and exchangeable factors for graphical models."""
 
 from chordwise._files import read, read_evidence, write
-from chordwise._inference import Engine, Plan, Posterior, RowPosteriors, infer
+from chordwise._inference import (
+    Beliefs,
+    Engine,
+    Plan,
+    Posterior,
+    RowPosteriors,
+    belief_propagation,
+    infer,
+)
 from chordwise._model import Factor, FactorGraph, Graph, as_factor_graph, as_graph
 from chordwise._support import VERSION as __version__
 from chordwise._support import (
@@ -45,6 +53,7 @@ from chordwise._triangulation import (
 )
 
 __all__ = [
+    "Beliefs",
     "ChordwiseError",
     "Engine",
     "Factor",
@@ -75,6 +84,7 @@ __all__ = [
     "are_exchangeable",
     "as_factor_graph",
     "as_graph",
+    "belief_propagation",
     "buckets",
     "canonical_form",
     "colour_passing",

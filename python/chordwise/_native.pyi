@@ -40,6 +40,7 @@ __all__ = [
     "parse_model",
     "parse_rows",
     "possible_rearrangements",
+    "propagate",
     "set_error_classes",
     "set_label_rules",
     "snap",
@@ -144,6 +145,15 @@ def triangulate(
 def eliminate(
     graph: Graph, order: _Indices, together: Lists | None, proved_bound: int
 ) -> Triangulation: ...
+def propagate(
+    model: Model,
+    evidence: NDArray[np.int64],
+    iterations: int,
+    tolerance: float,
+    damping: float | None,
+    lifted: bool,
+    rtol: float,
+) -> dict[str, Any]: ...
 def contraction_path(
     terms: Lists,
     sizes: list[int],

@@ -132,7 +132,7 @@ fn with_labels(error: Error, labels: &Py<PyAny>) -> PyResult<Error> {
         culprits.iter().map(name).collect::<PyResult<Vec<_>>>()
     })?;
     Ok(Error::TooLarge(format!(
-        "{error}, and the limit is {:.0e}; the variables most to blame are {}",
+        "{error}, and the limit is {:.0e}; the variables most to blame are {}; for an approximate answer, use belief_propagation or chordwise infer --approximate",
         inference::MOST_OPERATIONS,
         names.join(", ")
     )))

@@ -15,6 +15,7 @@ mod label_rules;
 mod labels;
 mod lists;
 mod model;
+mod propagation;
 mod triangulation;
 
 #[pyo3::pymodule]
@@ -46,6 +47,8 @@ mod _native {
     use crate::lists::Lists;
     #[pymodule_export]
     use crate::model::Model;
+    #[pymodule_export]
+    use crate::propagation::propagate;
     #[pymodule_export]
     use crate::triangulation::{Triangulation, check_method, eliminate, triangulate};
 

@@ -3,7 +3,8 @@
 //! Data flows one way: a [`graph::Graph`] of integer vertices goes into a method
 //! ([`eliminate`], [`search`]) that only produces an order, and [`tree`] turns any order into
 //! cliques, table size and a junction tree. [`inference`] answers questions about a
-//! [`model::Model`] on such an order.
+//! [`model::Model`] on such an order, and [`propagation`] approximates them on the groups that
+//! [`symmetry`] finds.
 
 #![warn(unreachable_pub)]
 
@@ -16,6 +17,7 @@ pub mod formats;
 pub mod graph;
 pub mod inference;
 pub mod model;
+pub mod propagation;
 pub mod search;
 mod support;
 pub mod symmetry;

@@ -104,6 +104,11 @@ impl Model {
         Self::new(self.states.clone(), scopes, all, watch)
     }
 
+    /// This model with other tables.
+    pub(crate) fn with_cells(self, cells: Vec<f64>, watch: &mut Watch) -> Result<Self> {
+        Self::new(self.states, self.scopes, cells, watch)
+    }
+
     /// The state counts.
     pub fn states(&self) -> &States {
         &self.states

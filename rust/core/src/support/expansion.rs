@@ -21,6 +21,34 @@ fn two_sum(a: f64, b: f64) -> [f64; 2] {
     [sum, (a - (sum - from_b)) + (b - from_b)]
 }
 
+/// A sum of floats whose error does not grow with their number.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CompensatedSum {
+    rounded: f64,
+    lost: f64,
+}
+
+impl CompensatedSum {
+    /// Adds a finite term.
+    #[inline]
+    pub(crate) fn add(&mut self, term: f64) {
+        let [rounded, lost] = two_sum(self.rounded, term);
+        *self = Self { rounded, lost: self.lost + lost };
+    }
+
+    /// The sum so far.
+    pub(crate) fn value(self) -> f64 {
+        self.rounded + self.lost
+    }
+
+    /// The sum of `terms`.
+    pub(crate) fn of(terms: impl Iterator<Item = f64>) -> f64 {
+        let mut sum = Self::default();
+        terms.for_each(|term| sum.add(term));
+        sum.value()
+    }
+}
+
 impl<const TERMS: usize> Expansion<TERMS> {
     /// Zero.
     pub(crate) const ZERO: Self = Self([0.0; TERMS]);

@@ -1,6 +1,6 @@
 //! Floating point with a 64-bit exponent, which no product of potentials can overflow.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Div, Mul};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -49,6 +49,18 @@ impl Wide {
         if value == 0.0 { Self::ZERO } else { Self { mantissa, exponent: exponent + own } }
     }
 
+    /// Its mantissa and its exponent.
+    #[inline(always)]
+    pub(crate) const fn into_parts(self) -> (f64, i64) {
+        (self.mantissa, self.exponent)
+    }
+
+    /// The inverse of [`Self::into_parts`].
+    #[inline(always)]
+    pub(crate) fn from_parts(mantissa: f64, exponent: i64) -> Self {
+        Self { mantissa, exponent }
+    }
+
     /// The whole part of the base-two logarithm of its size.
     pub(crate) fn exponent(self) -> i64 {
         self.exponent
@@ -87,6 +99,46 @@ impl Wide {
         libm::ldexp(quotient, exponent.clamp(-4 * BIAS, 4 * BIAS) as i32)
     }
 
+    /// It times a float within a few hundred bits of one.
+    #[inline(always)]
+    pub(crate) fn times(self, factor: f64) -> Self {
+        Self::normalised(self.mantissa * factor, self.exponent)
+    }
+
+    /// As a float, or zero if it is too small for a normal one. It must not be too large.
+    #[inline(always)]
+    pub(crate) fn flushed(self) -> f64 {
+        self.mantissa * power_of_two(self.exponent.max(-BIAS))
+    }
+
+    /// Both, as floats in the unit of the larger. One that cannot count beside the other is not exact.
+    #[inline(always)]
+    pub(crate) fn aligned_with(self, other: Self) -> [f64; 2] {
+        /// A term this many bits below the other cannot change its rounding.
+        const NEGLIGIBLE: i64 = -128;
+        let gap = self.exponent - other.exponent;
+        [
+            self.mantissa * power_of_two(gap.clamp(NEGLIGIBLE, 0)),
+            other.mantissa * power_of_two((-gap).clamp(NEGLIGIBLE, 0)),
+        ]
+    }
+
+    /// The square root. It must not be negative.
+    #[inline(always)]
+    pub(crate) fn sqrt(self) -> Self {
+        Self::normalised(
+            (self.mantissa * power_of_two(self.exponent & 1)).sqrt(),
+            self.exponent >> 1,
+        )
+    }
+
+    /// It to a whole power, by squaring.
+    pub(crate) fn pow(self, power: u32) -> Self {
+        (0..u32::BITS - power.leading_zeros()).rev().fold(Self::ONE, |partial, bit| {
+            if power >> bit & 1 == 1 { partial * partial * self } else { partial * partial }
+        })
+    }
+
     /// The natural logarithm.
     pub(crate) fn ln(self) -> f64 {
         // Just below one, the two terms would cancel.
@@ -106,18 +158,23 @@ impl Mul for Wide {
     }
 }
 
+impl Div for Wide {
+    type Output = Self;
+
+    /// `other` must not be zero.
+    #[inline(always)]
+    fn div(self, other: Self) -> Self {
+        Self::normalised(self.mantissa / other.mantissa, self.exponent - other.exponent)
+    }
+}
+
 impl Add for Wide {
     type Output = Self;
 
     #[inline(always)]
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "the terms are aligned first")]
     fn add(self, other: Self) -> Self {
-        /// A term this many bits below the other cannot change its rounding.
-        const NEGLIGIBLE: i64 = -128;
-        let exponent = self.exponent.max(other.exponent);
-        let aligned =
-            |term: Self| term.mantissa * power_of_two((term.exponent - exponent).max(NEGLIGIBLE));
-        Self::normalised(aligned(self) + aligned(other), exponent)
+        let [a, b] = self.aligned_with(other);
+        Self::normalised(a + b, self.exponent.max(other.exponent))
     }
 }
 
