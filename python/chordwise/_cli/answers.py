@@ -16,7 +16,8 @@ from chordwise._support import printable
 Evidence: TypeAlias = Mapping[Hashable, Hashable]
 Variables: TypeAlias = Sequence[Hashable] | None
 
-UAI_TASKS = ("MAR", "PR", "MPE", "MAP", "MMAP")
+UAI_SUMS = ("MAR", "PR")
+UAI_TASKS = (*UAI_SUMS, "MPE", "MAP", "MMAP")
 _BAR_WIDTH = 20
 
 
@@ -39,8 +40,17 @@ def _probability(share: float) -> str:
     return f"{share:.2e}" if 0 < share < 1e-4 else f"{share:.6f}"
 
 
-def _with_log_evidence(table: str, posterior: cw.Posterior) -> str:
-    return f"{table}\n\nlog evidence  {posterior.log_evidence:.10g}"
+def _with_log_evidence(table: str, posterior: cw.Posterior | cw.Beliefs) -> str:
+    footer = f"log evidence  {posterior.log_evidence:.10g}"
+    if isinstance(posterior, cw.Beliefs):
+        footer += f"\n{approximation(posterior)}"
+    return f"{table}\n\n{footer}"
+
+
+def approximation(beliefs: cw.Beliefs) -> str:
+    """The label of every approximate answer."""
+    outcome = "converged" if beliefs.converged else "did NOT converge"
+    return f"approximate: belief propagation {outcome} in {beliefs.iterations:,} rounds"
 
 
 def _states(model: cw.FactorGraph, variables: Iterable[Hashable]) -> dict[Hashable, list[Hashable]]:
@@ -54,9 +64,18 @@ def _pairs_sheet(pairs: Sequence[tuple[Hashable, Hashable]]) -> Sheet:
 
 
 def marginals(
-    posterior: cw.Posterior, found: Mapping[Hashable, NDArray[np.float64]], evidence: Evidence
+    posterior: cw.Posterior | cw.Beliefs,
+    found: Mapping[Hashable, NDArray[np.float64]],
+    evidence: Evidence,
 ) -> Answer:
-    names = posterior.model.state_names
+    names, title, labels = posterior.model.state_names, "probability", {}
+    if isinstance(posterior, cw.Beliefs):
+        title = "approximate probability"
+        labels = {
+            "approximate": True,
+            "converged": posterior.converged,
+            "iterations": posterior.iterations,
+        }
 
     def lines() -> Iterable[Sequence[object]]:
         for variable, shares in found.items():
@@ -68,7 +87,7 @@ def marginals(
                 yield "" if index else variable, names[variable][index], _probability(share), bar
 
     def text() -> str:
-        table = _table(["variable", "state", "probability", ""], lines())
+        table = _table(["variable", "state", title, ""], lines())
         return _with_log_evidence(table, posterior)
 
     def record() -> dict[str, Any]:
@@ -76,12 +95,13 @@ def marginals(
             "marginals": {variable: shares.tolist() for variable, shares in found.items()},
             "states": _states(posterior.model, found),
             "log_evidence": posterior.log_evidence,
+            **labels,
         }
 
     def sheet() -> Sheet:
         pairs = _pairs_sheet([(variable, name) for variable in found for name in names[variable]])
         shares = np.concatenate([[], *found.values()])
-        return Sheet(pairs.rows, pairs.texts, ["probability"], [shares])
+        return Sheet(pairs.rows, pairs.texts, [title], [shares])
 
     return Answer(text, record, sheet)
 
@@ -162,17 +182,23 @@ def rows(model: cw.FactorGraph, cases: Cases, answers: cw.RowPosteriors) -> Answ
     return Answer(lambda: f"rows  {cases.rows:,}", record, sheet)
 
 
-def uai(posterior: cw.Posterior, task: str, variables: Variables, evidence: Evidence) -> str:
-    """A result file of the UAI competitions, without its last line end."""
+def uai_sums(posterior: cw.Posterior | cw.Beliefs, task: str) -> Answer:
+    """The result of the UAI competitions' task PR or MAR."""
+    if task == "PR":
+        return _uai_result(task, [posterior.log_evidence / math.log(10)])
+    words: list[object] = [len(posterior.model.variables)]
+    for shares in posterior.marginals().values():
+        words += [len(shares), *shares.tolist()]
+    return _uai_result(task, words)
+
+
+def uai_states(
+    posterior: cw.Posterior, task: str, variables: Variables, evidence: Evidence
+) -> Answer:
+    """The result of one of their tasks that ask for most probable states."""
     model = posterior.model
     words: list[object]
-    if task == "PR":
-        words = [posterior.log_evidence / math.log(10)]
-    elif task == "MAR":
-        words = [len(model.variables)]
-        for shares in posterior.marginals().values():
-            words += [len(shares), *shares.tolist()]
-    elif task == "MMAP":
+    if task == "MMAP":
         found = posterior.most_probable(variables)
         numbers = dict(zip(model.variables, range(len(model.variables)), strict=True))
         words = [len(found)]
@@ -181,4 +207,9 @@ def uai(posterior: cw.Posterior, task: str, variables: Variables, evidence: Evid
     else:
         found = {**evidence, **posterior.most_probable()}
         words = [len(found), *(model.state_names[v].index(found[v]) for v in model.variables)]
-    return f"{task}\n{' '.join(map(str, words))}"
+    return _uai_result(task, words)
+
+
+def _uai_result(task: str, words: Iterable[object]) -> Answer:
+    text = f"{task}\n{' '.join(map(str, words))}"
+    return Answer(lambda: text, dict)

@@ -1,9 +1,9 @@
-"""Answer a question about a model exactly: by default, every variable's posterior."""
+"""Answer a question about a model: by default, every variable's exact posterior."""
 
 import argparse
 import re
 import sys
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 
 import chordwise as cw
 from chordwise._cli import answers, inputs, output
-from chordwise._cli.answers import UAI_TASKS, Answer, Evidence, Variables
+from chordwise._cli.answers import UAI_SUMS, UAI_TASKS, Answer, Evidence, Variables
 from chordwise._files import (
     STANDARD_OUTPUT,
     Names,
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from chordwise._drawing import Figure
 
 _QUESTIONS = ("most_probable", "joint", "samples", "rows", "plan", "uai")
+_PROPAGATION_OPTIONS = ("iterations", "tolerance", "damping", "rtol")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,6 +58,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TASK",
         help=f"a result in the UAI competitions' format: {', '.join(UAI_TASKS)}",
     )
+
+    add = parser.add_argument_group("approximate marginals").add_argument
+    add("--approximate", action="store_true", help="use belief propagation, which is not exact")
+    add("--iterations", type=int, metavar="N", help="the most rounds (default: 1000)")
+    add("--tolerance", type=float, metavar="SHARE", help="the change that counts as settled")
+    add("--damping", type=float, metavar="SHARE", help="the weight of a message's old value")
+    add("--rtol", type=float, metavar="SHARE", help="tables this close count as one")
 
     add = parser.add_argument
     add("--seed", type=int, help="decides the samples")
@@ -93,6 +101,10 @@ def _size(text: str) -> int:
     return int(Decimal(found[1]) * (1024 if found[3] else 1000) ** power)
 
 
+def _given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
+
+
 def _question(options: argparse.Namespace) -> str:
     """What is asked. Options that would have no effect on it are refused before any work."""
     asked = next((name for name in _QUESTIONS if getattr(options, name) is not None), "marginals")
@@ -114,7 +126,16 @@ def _question(options: argparse.Namespace) -> str:
         "--seed needs --samples": options.seed is not None and asked != "samples",
         "--keep needs --rows": options.keep and asked != "rows",
         "--rows-encoding needs --rows": options.rows_encoding and asked != "rows",
+        f"--approximate gives marginals and the evidence's probability, not {name}": (
+            options.approximate and asked != "marginals" and options.uai not in UAI_SUMS
+        ),
     }
+    for each in _given(
+        options, ("memory", "threads") if options.approximate else _PROPAGATION_OPTIONS
+    ):
+        faults[f"--{each} is for {'exact answers' if options.approximate else '--approximate'}"] = (
+            True
+        )
     for message in filter(faults.get, faults):
         raise cw.InputError(message)
     if options.output is not None and not options.output.parent.is_dir():
@@ -161,29 +182,51 @@ def run(options: argparse.Namespace) -> int:
         from chordwise._drawing import require_few_bars
 
         require_few_bars(sum(map(model.states.__getitem__, variables or model.variables)))
-    limits = {"memory": options.memory, "threads": options.threads}
     marginals: Mapping[Hashable, Any] = {}
 
     def draw() -> "Figure":
         from chordwise import plot
 
-        return plot.marginals(marginals, model)
+        figure = plot.marginals(marginals, model)
+        if isinstance(posterior, cw.Beliefs):
+            figure.suptitle(answers.approximation(posterior))
+        return figure
 
     with _progress(options.progress) as progress:
         if question == "rows":
             answer = _answer_rows(options, model, evidence, variables, progress)
         else:
-            posterior = cw.infer(model, evidence, progress=progress, **limits)
+            posterior = _solve(options, model, evidence, progress)
             if question == "marginals":
                 marginals = posterior.marginals(variables)
                 answer = answers.marginals(posterior, marginals, evidence)
+            elif options.uai in UAI_SUMS:
+                answer = answers.uai_sums(posterior, options.uai)
             else:
+                assert isinstance(posterior, cw.Posterior)
                 answer = _answer(question, options, posterior, evidence, variables)
         is_streamed = question in ("rows", "samples") and options.output is None
         options.output = STANDARD_OUTPUT if is_streamed else options.output
         summary = "" if options.json or options.output is STANDARD_OUTPUT else answer.text()
         output.deliver(options, summary, answer.record, _writers(question, options, answer), draw)
     return 0
+
+
+def _solve(
+    options: argparse.Namespace, model: cw.FactorGraph, evidence: Evidence, progress: Any
+) -> cw.Posterior | cw.Beliefs:
+    if not options.approximate:
+        return cw.infer(
+            model, evidence, progress=progress, memory=options.memory, threads=options.threads
+        )
+    beliefs = cw.belief_propagation(model, evidence, **_given(options, _PROPAGATION_OPTIONS))
+    if not beliefs.converged:
+        output.note(
+            f"warning: {answers.approximation(beliefs)}; try more --iterations or --damping"
+        )
+    elif options.uai is not None:  # That format has no room for a label.
+        output.note(answers.approximation(beliefs))
+    return beliefs
 
 
 def _answer(
@@ -202,8 +245,7 @@ def _answer(
             return answers.samples(posterior, variables, options.samples, options.seed)
         case "plan":
             return answers.plan(posterior)
-    text = answers.uai(posterior, options.uai, variables, evidence)
-    return Answer(lambda: text, dict)
+    return answers.uai_states(posterior, options.uai, variables, evidence)
 
 
 def _answer_rows(
