@@ -1,5 +1,6 @@
 //! Floating point with a 64-bit exponent, which no product of potentials can overflow.
 
+use std::hint::select_unpredictable;
 use std::ops::{Add, Div, Mul};
 
 use bytemuck::{Pod, Zeroable};
@@ -46,7 +47,11 @@ impl Wide {
         let bits = value.to_bits();
         let own = ((bits & EXPONENT_MASK) >> FRACTION_BITS) as i64 - BIAS;
         let mantissa = f64::from_bits(bits & !EXPONENT_MASK | 1f64.to_bits());
-        if value == 0.0 { Self::ZERO } else { Self { mantissa, exponent: exponent + own } }
+        // Without a branch, several of these become one vector instruction.
+        Self {
+            mantissa: select_unpredictable(value == 0.0, 0.0, mantissa),
+            exponent: select_unpredictable(value == 0.0, EXPONENT_OF_ZERO, exponent + own),
+        }
     }
 
     /// Its mantissa and its exponent.
