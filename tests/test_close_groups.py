@@ -52,7 +52,8 @@ def check_fit(tables, groups, representatives, result, rtol, up_to_scale):
     for group, representative in zip(groups, representatives, strict=True):
         for index in group:
             deviations.append(reference.deviation(tables[index], representative, up_to_scale))
-            scaled = representative * math.exp(result.log_scales[index])
+            step = math.exp(result.log_scales[index] / 2)  # The whole scale may underflow.
+            scaled = representative * step * step
             assert reference.deviation(tables[index], scaled) <= result.deviation + 1e-12
     assert max(deviations) <= result.deviation + ROUNDING / 2
     assert result.deviation <= max(rtol, ROUNDING * up_to_scale)
