@@ -145,7 +145,7 @@ PAIRS = 1 + 4 * np.minimum(2 * A + B, 2 * C + D) + np.maximum(2 * A + B, 2 * C +
         edge_table(cycle(7), 7),
         PAIRS,
         1.07**PAIRS,
-        1.07 ** (A + B + 3 * C + 6 * D),
+        1.025 ** (A + B + 3 * C + 5 * D),
     ],
     ids=["counting", "cycle", "pairs", "pairs with near potentials", "some of several near axes"],
 )
