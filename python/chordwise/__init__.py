@@ -1,4 +1,18 @@
-"""Small junction trees and exchangeable factors for graphical models."""
+"""Small junction trees and exchangeable factors for graphical models.
+
+`read` loads a model, `triangulate` finds a small junction tree for it, and `infer` answers
+questions exactly. `colour_passing` finds the parts of a model that behave alike.
+
+Every error is a `ChordwiseError`. Besides those that it lists, any call raises `InputTypeError`
+for an argument of the wrong type, and `LimitError` for input past a limit or past the memory at
+hand. Arguments are never changed. Long calls release the GIL and stop on Ctrl-C.
+
+Examples:
+    >>> import chordwise as cw
+    >>> model = cw.read("examples/greenhouse.bif")
+    >>> cw.triangulate(model).total_table_size
+    240
+"""
 
 from chordwise._files import read, read_evidence, write
 from chordwise._inference import (

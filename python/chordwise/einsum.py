@@ -33,8 +33,8 @@ class Optimizer(PathOptimizer, Versioned):
     """Finds contraction paths. Pass one as `optimize=` to opt_einsum, cotengra or quimb.
 
     Args:
-        method: "auto" searches. Any other method of `triangulate` gives the order of the indices
-            that annealing starts from.
+        method: "auto" searches. Any other method of `chordwise.triangulate` gives the order of the
+            indices that annealing starts from.
         max_size: The most cells in any intermediate. `search` slices indices to stay within it.
         seed: Changes the search's random choices.
         restarts: Multiplies the search's work, or the runs of another method.
@@ -45,6 +45,8 @@ class Optimizer(PathOptimizer, Versioned):
         InputError: If an argument is out of range, or the method is unknown.
 
     Examples:
+        >>> import opt_einsum
+        >>> from chordwise.einsum import Optimizer
         >>> shapes = (2, 9), (9, 9), (9, 1)
         >>> opt_einsum.contract_path("ab,bc,cd->ad", *shapes, shapes=True, optimize=Optimizer())[0]
         [(1, 2), (0, 1)]
@@ -99,6 +101,11 @@ class Optimizer(PathOptimizer, Versioned):
         Raises:
             InputError: If an index has no size.
             LimitError: If only a path that would never finish fits. `search` can slice instead.
+
+        Examples:
+            >>> from chordwise.einsum import Optimizer
+            >>> Optimizer()(["ab", "bc", "cd"], "ad", {"a": 2, "b": 9, "c": 9, "d": 1})
+            [(1, 2), (0, 1)]
         """
         most_cells = self.max_size or math.inf
         if memory_limit not in (None, -1):
@@ -128,6 +135,7 @@ class Optimizer(PathOptimizer, Versioned):
             MissingExtraError: If cotengra is not installed.
 
         Examples:
+            >>> from chordwise.einsum import Optimizer
             >>> inputs, sizes = ["ab", "ac", "ad", "bc", "bd", "cd"], dict.fromkeys("abcd", 8)
             >>> tree = Optimizer(max_size=64).search(inputs, "", sizes)
             >>> tree.max_size(), tree.nslices
@@ -181,6 +189,7 @@ def einsum_path(
         LimitError: If only a path that would never finish fits in the limit.
 
     Examples:
+        >>> from chordwise.einsum import einsum_path
         >>> arrays = np.ones((2, 9)), np.ones((9, 9)), np.ones(9)
         >>> path, _ = einsum_path("ab,bc,c->a", *arrays, optimize="greedy")
         >>> np.einsum("ab,bc,c->a", *arrays, optimize=path)

@@ -35,17 +35,35 @@ def read(
     comments: bool | None = None,
     encoding: str | None = None,
 ) -> Graph | FactorGraph:
-    """Reads a model as a `FactorGraph`, or a plain graph as a `Graph`.
-
-    The extension gives the format, unless `format` does; a further `.gz`, `.xz` or `.bz2` means
-    compression. The other arguments settle what a file leaves open.
+    """Reads a model or a graph from a file.
 
     Args:
-        header: Whether the first row of an edge list names its columns.
+        path: The file. Its extension gives the format, and a further ".gz", ".xz" or ".bz2" means
+            compression.
+        format: Overrules the extension. Models are "bif", "net", "oobn", "xmlbif", "bifxml", "xml",
+            "xdsl" and "uai". Graphs are "gr", "col", "cnf", "adjlist", "adjmatrix" and "mtx", and
+            the edge lists "csv", "tsv", "edges", "edgelist" and "txt".
+        header: Whether the first row of an edge list names its columns. This and the next three
+            are needed only where a file leaves the matter open.
         columns: The two columns that hold an edge's ends, by name or by position from 0.
         delimiter: The character between an edge list's cells; a space means any blanks.
         comments: Whether an edge list's rows that start with # or % are comments.
         encoding: A Python codec, for a file that is not UTF-8 and does not say what it is.
+
+    Returns:
+        A `FactorGraph` for a model, and a `Graph` for a plain graph.
+
+    Raises:
+        FileError: If the file cannot be read. It is a `MissingFileError` if there is none.
+        FormatError: If the content is wrong, or could be read in two ways.
+        InputError: If the format or the encoding is unknown.
+
+    Warns:
+        FormatWarning: If the file is usable, but probably not what its writer meant.
+
+    Examples:
+        >>> cw.read("examples/greenhouse.bif").state_names["season"]
+        ('spring', 'summer', 'autumn', 'winter')
     """
     path = as_path(path)
     format = format_of(path, format, FORMATS)
@@ -74,10 +92,27 @@ def _parse(
 def read_evidence(
     path: FilePath, model: FactorGraph | None = None, *, encoding: str | None = None
 ) -> dict[Hashable, Hashable]:
-    """Reads UAI evidence, `name=state` lines or a JSON object; the content says which.
+    """Reads one case's evidence from a file.
 
-    With `model`, variables and states are checked and given its labels. Without it, they stay as
-    the file has them: numbers in UAI's format, and text in lines. `encoding` is as for `read`.
+    Args:
+        path: A file of UAI evidence, of `name=state` lines or of a JSON object. The content says
+            which.
+        model: A `FactorGraph` that checks the variables and states, and gives them its labels.
+            Without it, they stay as the file has them: numbers in UAI's format, and text in lines.
+        encoding: As for `read`.
+
+    Returns:
+        A mapping from variables to states, for `infer`.
+
+    Raises:
+        FileError: As for `read`.
+        FormatError: If the content is wrong, gives a variable two states, or does not fit `model`.
+
+    Examples:
+        >>> from pathlib import Path
+        >>> _ = Path("case.txt").write_text("season = winter")
+        >>> cw.read_evidence("case.txt", cw.read("examples/greenhouse.bif"))
+        {'season': 'winter'}
     """
     path = as_path(path)
     if model is not None and not isinstance(model, FactorGraph):

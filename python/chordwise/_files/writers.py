@@ -14,13 +14,28 @@ from chordwise._triangulation import Triangulation
 def write(value: Any, path: FilePath, format: str | None = None) -> None:
     """Saves a result, a model or a graph. The file appears whole or not at all.
 
-    The extension gives the format, unless `format` does; a further `.gz`, `.xz` or `.bz2` means
-    compression.
+    The formats are:
 
     - "td": a `Triangulation` as a PACE tree decomposition.
-    - "gr": a graph in PACE's format.
-    - "uai": a model as a UAI Markov network.
-    - "dot", "gv": a `Triangulation`'s junction tree, a `FactorGraph` or a graph, for Graphviz.
+    - "gr": a graph in PACE's format, which has no state counts.
+    - "uai": a model as a UAI Markov network, which has no names.
+    - "dot", "gv": the junction tree of a `Triangulation`, a `FactorGraph` or a graph, for Graphviz.
+
+    Args:
+        value: What to save.
+        path: The file, which is replaced if it exists. Its extension gives the format, and a
+            further ".gz", ".xz" or ".bz2" means compression.
+        format: Overrules the extension.
+
+    Raises:
+        FileError: If the file cannot be written.
+        InputError: If the format is unknown.
+        InputTypeError: If the format cannot hold `value`.
+
+    Examples:
+        >>> cw.write(cw.Graph([(1, 2), (2, 3)]), "path.gr")
+        >>> cw.read("path.gr").edges
+        ((1, 2), (2, 3))
     """
     path = as_path(path)
     lines = WRITERS[format_of(path, format, WRITERS)](value)

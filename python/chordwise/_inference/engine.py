@@ -39,24 +39,40 @@ def infer(
     progress: Progress | None = None,
     executor: "Executor | None" = None,
 ) -> Posterior:
-    """The exact posterior of a model under some evidence. The work starts with the first question.
+    """Gives the exact posterior of a model under some evidence.
+
+    The work starts with the first question, and never falls back on an approximation.
 
     Args:
-        model: A `FactorGraph`, or a pgmpy or pyAgrum model.
-        evidence: The observed state of some variables.
-        likelihoods: For some variables, a weight for each state, in order or as a mapping.
+        model: A model, in any form that `as_factor_graph` takes.
+        evidence: Maps variables to their observed states. A value means the state whose name it
+            spells. Otherwise an integer is an index, but only if no name of that variable spells a
+            number or a Boolean.
+        likelihoods: For some variables, a weight for each state, in order or as a mapping. The
+            weights multiply the model.
         memory: The bytes that tables may take; by default, half of what the process may still use.
             Where they do not fit, variables are conditioned on, which takes more time.
         threads: The most threads to use; every core by default. Answers do not depend on it.
         progress: Called on the calling thread with the share of a question that is done.
-        executor: Runs the conditioned cases. Each of its workers may use `memory`.
+        executor: A `concurrent.futures` executor that runs the conditioned cases. Each of its
+            workers may use `memory`.
+
+    Returns:
+        A `Posterior`, which answers the questions.
 
     Raises:
-        InputError: A variable or a state is unknown, or a table is not finite.
+        InputError: If a variable or a state is unknown, a table is not finite, a variable's
+            weights are too few, too many, negative or not finite, or an option is out of range.
 
-    >>> model = FactorGraph([(["rain"], [0.8, 0.2]), (["rain", "wet"], [[0.9, 0.1], [0.1, 0.9]])])
-    >>> infer(model, {"wet": 1}).marginals()["rain"].round(3)
-    array([0.308, 0.692])
+    Examples:
+        >>> prior, sensor = [0.8, 0.2], [[0.9, 0.1], [0.1, 0.9]]
+        >>> model = cw.FactorGraph([(["rain"], prior), (["rain", "wet"], sensor)])
+        >>> cw.infer(model, {"wet": 1}).marginals()["rain"].round(3)
+        array([0.308, 0.692])
+
+    References:
+        Dechter, "Bucket elimination: a unifying framework for reasoning", Artificial Intelligence
+        113 (1999).
     """
     model, settings = as_factor_graph(model), checked_settings(memory, threads, progress)
     check_executor(executor)
@@ -65,13 +81,26 @@ def infer(
 
 
 class Engine(Frozen):
-    """Plans once for many cases of one model. The arguments are those of `infer`.
+    """Plans once for many cases of one model.
 
     It refuses no model for its size, since a case's evidence may make that easy.
 
-    >>> model = FactorGraph([(["rain"], [0.8, 0.2]), (["rain", "wet"], [[0.9, 0.1], [0.1, 0.9]])])
-    >>> Engine(model).infer_rows({"wet": [0, 1, None]}).marginals()["rain"][:, 1].round(3)
-    array([0.027, 0.692, 0.2  ])
+    Args:
+        model: As for `chordwise.infer`.
+        memory: As for `chordwise.infer`.
+        threads: As for `chordwise.infer`.
+
+    Attributes:
+        model: The model as a `FactorGraph`.
+
+    Raises:
+        InputError: If a table is not finite, or an option is out of range.
+
+    Examples:
+        >>> model = cw.FactorGraph([(["rain", "wet"], [[0.72, 0.08], [0.02, 0.18]])])
+        >>> engine = cw.Engine(model)
+        >>> [engine.infer({"wet": wet}).most_probable() for wet in (0, 1)]
+        [{'rain': 0}, {'rain': 1}]
     """
 
     model: FactorGraph
@@ -96,7 +125,23 @@ class Engine(Frozen):
         *,
         likelihoods: Mapping[Any, Any] | None = None,
     ) -> Posterior:
-        """The exact posterior under one case's evidence; see `chordwise.infer`."""
+        """Gives the exact posterior under one case's evidence.
+
+        Args:
+            evidence: As for `chordwise.infer`.
+            likelihoods: As for `chordwise.infer`.
+
+        Returns:
+            A `Posterior`, which answers the questions.
+
+        Raises:
+            InputError: As for `chordwise.infer`.
+
+        Examples:
+            >>> model = cw.FactorGraph([(["rain", "wet"], [[0.72, 0.08], [0.02, 0.18]])])
+            >>> cw.Engine(model).infer(likelihoods={"wet": [1, 9]}).marginals()["rain"].round(3)
+            array([0.468, 0.532])
+        """
         case = read_case(self.model, evidence, likelihoods)
         return Posterior._wrap(self.model, self._core, case, self._settings)
 
@@ -108,17 +153,28 @@ class Engine(Frozen):
         progress: Progress | None = None,
         executor: "Executor | None" = None,
     ) -> RowPosteriors:
-        """The marginals and the probability of each row of evidence.
+        """Gives the marginals and the probability of each row of evidence.
 
         Args:
-            rows: A DataFrame, or a mapping from variables to columns. None or NaN is unobserved.
+            rows: A DataFrame, or a mapping from variables to columns of states, which are read as
+                in `chordwise.infer`. None or NaN is unobserved.
             variables: Those whose marginals are wanted; all by default.
             progress: Called on the calling thread with the share of the rows that is done.
             executor: Runs the rows in parts. Each of its workers may use the engine's memory.
 
+        Returns:
+            The `RowPosteriors`. An impossible row gets -inf and NaN, and raises nothing.
+
         Raises:
-            InputError: A column, a variable or a state is unknown.
-            LimitError: A row would take more than 10^13 operations.
+            InputError: If a column, a variable or a state is unknown, or columns differ in length.
+            LimitError: If a row would take more than 10^13 operations.
+
+        Examples:
+            >>> model = cw.FactorGraph([(["rain", "wet"], [[0.72, 0.08], [0.02, 0.18]])])
+            >>> cw.Engine(model).infer_rows({"wet": [0, 1, None]}).marginals()["rain"].round(3)
+            array([[0.973, 0.027],
+                   [0.308, 0.692],
+                   [0.8  , 0.2  ]])
         """
         labels, log_evidence, tables = self._answer_rows(
             "marginals", rows, variables, progress, executor
@@ -136,10 +192,26 @@ class Engine(Frozen):
         progress: Progress | None = None,
         executor: "Executor | None" = None,
     ) -> dict[Hashable, NDArray[np.int64]]:
-        """For each row, the indices of the jointly most probable states of `variables`.
+        """Finds, for each row of evidence, the states that are jointly most probable.
 
-        The arguments are those of `infer_rows`. The other variables are summed out, and an
-        observed one keeps its state. An impossible row gets -1 throughout.
+        Args:
+            rows: As for `infer_rows`.
+            variables: Those to maximise over, with the others summed out; all by default. An
+                observed one keeps its state.
+            progress: As for `infer_rows`.
+            executor: As for `infer_rows`.
+
+        Returns:
+            For each variable, its state's index in each row. An impossible row gets -1 throughout.
+
+        Raises:
+            InputError: If a table has a negative cell, and as for `infer_rows`.
+            LimitError: As for `infer_rows`.
+
+        Examples:
+            >>> model = cw.FactorGraph([(["rain", "wet"], [[0.72, 0.08], [0.02, 0.18]])])
+            >>> cw.Engine(model).most_probable_rows({"wet": [0, 1, None]})
+            {'rain': array([0, 1, 0]), 'wet': array([0, 1, 0])}
         """
         labels, _, tables = self._answer_rows("most_probable", rows, variables, progress, executor)
         states = np.nan_to_num(tables, nan=UNOBSERVED).astype(np.int64)

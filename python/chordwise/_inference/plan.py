@@ -8,7 +8,7 @@ from chordwise._support import Versioned, bytes_text, count_text, printable
 
 @dataclass(frozen=True, repr=False)
 class Plan(Versioned):
-    """The size of the job that gives all marginals.
+    """The size of the job that gives all marginals, from `Posterior.plan`.
 
     Attributes:
         variables: How many are left once the evidence has simplified the model.
@@ -19,6 +19,12 @@ class Plan(Versioned):
         memory: The bytes of working memory.
         conditioned: The variables whose states are gone through one by one, to save memory.
         cases: The combinations of their states.
+
+    Examples:
+        >>> pairs = [((a, b), [[2, 1], [1, 2]]) for a in range(18) for b in range(a)]
+        >>> plan = cw.infer(pairs, memory=500_000).plan
+        >>> plan.memory <= 500_000, plan.cases == 2 ** len(plan.conditioned) > 1
+        (True, True)
     """
 
     variables: int

@@ -33,10 +33,19 @@ def _run_part(
 
 
 class Posterior(Frozen):
-    """A model under some evidence. Each question does only the work that it needs.
+    """A model under some evidence, from `infer`. Each question does only the work that it needs.
 
-    Every question raises `ImpossibleEvidenceError` if the evidence has probability zero, and
-    `LimitError` if it would take more than 10^13 operations.
+    Every question raises `ImpossibleEvidenceError` if the evidence has probability zero. Each, and
+    `plan` too, raises `LimitError` if the work would take more than 10^13 operations.
+
+    Attributes:
+        model: The model as a `FactorGraph`, without the evidence.
+
+    Examples:
+        >>> model = cw.FactorGraph([(["rain", "wet"], [[0.72, 0.08], [0.02, 0.18]])])
+        >>> posterior = cw.infer(model, {"wet": 1})
+        >>> np.exp(posterior.log_evidence).round(2).item(), posterior.most_probable()
+        (0.26, {'rain': 1})
     """
 
     model: FactorGraph
@@ -82,15 +91,32 @@ class Posterior(Frozen):
 
     @cached_property
     def log_evidence(self) -> float:
-        """The natural logarithm of the sum, over the states that agree with the evidence, of the
-        product of all factors and likelihoods."""
+        """The natural logarithm of the probability of the evidence, if the model sums to 1.
+
+        In general it is that of the sum, over the states that agree with the evidence, of the
+        product of all factors and likelihoods. With neither, that is log Z.
+        """
         self._ask(Question("sum"))
         return float(self.__dict__["log_evidence"])
 
     def marginals(
         self, variables: Iterable[Hashable] | None = None
     ) -> dict[Hashable, NDArray[np.float64]]:
-        """Each variable's posterior, in the order of its states; by default, of all variables."""
+        """Gives each variable's posterior.
+
+        Args:
+            variables: The variables wanted; by default all, observed ones too.
+
+        Returns:
+            For each variable, a new array of probabilities in the order of its states.
+
+        Raises:
+            InputError: If a variable is unknown, or listed twice.
+
+        Examples:
+            >>> cw.infer([("ab", [[1, 2], [3, 4]])], {"a": 0}).marginals()
+            {'a': array([1., 0.]), 'b': array([0.33333333, 0.66666667])}
+        """
         if variables is None:
             if "_all_marginals" not in self.__dict__:
                 self.__dict__["_all_marginals"], _ = self._ask(_ALL_MARGINALS)
@@ -102,7 +128,23 @@ class Posterior(Frozen):
         return dict(zip(self._labels(indices), arrays, strict=True))
 
     def joint(self, variables: Iterable[Hashable]) -> NDArray[np.float64]:
-        """The joint posterior of `variables`, with one axis for each, in their order."""
+        """Gives the joint posterior of some variables, which need not share a factor.
+
+        Args:
+            variables: A sequence of variables.
+
+        Returns:
+            An array of probabilities with one axis for each, in their order.
+
+        Raises:
+            InputError: If a variable is unknown, or listed twice.
+            LimitError: If the array would have more than 64 axes, or not fit in the memory.
+
+        Examples:
+            >>> cw.infer([("ab", [[1, 2], [3, 4]])]).joint(["b", "a"])
+            array([[0.1, 0.3],
+                   [0.2, 0.4]])
+        """
         if isinstance(variables, set | frozenset):
             raise InputTypeError("variables must be in the order of the axes, which a set lacks")
         indices = variable_indices(self.model, variables)
@@ -114,10 +156,22 @@ class Posterior(Frozen):
     def most_probable(
         self, variables: Iterable[Hashable] | None = None
     ) -> dict[Hashable, Hashable]:
-        """The states of `variables` that are jointly most probable, with the others summed out.
+        """Finds the states that are jointly most probable.
 
-        By default those are all unobserved variables, which gives the most probable explanation.
-        A state is given by its name, or by its index if it has none.
+        Args:
+            variables: Those to maximise over, with the others summed out (marginal MAP). By default
+                all unobserved variables, which gives the most probable explanation.
+
+        Returns:
+            For each variable, its state's name, or its index if it has none.
+
+        Raises:
+            InputError: If a variable is unknown or listed twice, or a table has a negative cell.
+
+        Examples:
+            >>> posterior = cw.infer([("ab", [[4, 0], [3, 3]])])
+            >>> posterior.most_probable(), posterior.most_probable(["a"])
+            ({'a': 0, 'b': 0}, {'a': 1})
         """
         if variables is None:
             indices = np.flatnonzero(self._case.states == UNOBSERVED).tolist()
@@ -131,7 +185,24 @@ class Posterior(Frozen):
         return dict(zip(labels, found, strict=True))
 
     def sample(self, count: int, seed: int | None = None) -> dict[Hashable, NDArray[np.int64]]:
-        """`count` independent, exact draws from the posterior: each variable's state indices."""
+        """Draws independent, exact samples from the posterior.
+
+        Args:
+            count: How many.
+            seed: Makes the draws repeatable. Without one, each call gives new ones.
+
+        Returns:
+            For each variable, observed ones too, the index of its state in each draw.
+
+        Raises:
+            InputError: If `count` is negative, or a table has a negative cell.
+            LimitError: If the draws would hold more than 2^29 states.
+
+        Examples:
+            >>> draws = cw.infer([(["coin"], [1, 4])]).sample(10_000, seed=0)
+            >>> draws["coin"].shape, draws["coin"].mean().round(1).item()
+            ((10000,), 0.8)
+        """
         count, seed = integer("count", count, 0), seed_of(seed)
         if count * max(len(self.model._counts), 1) > _native.MAX_TABLE_CELLS:
             raise LimitError(
@@ -144,7 +215,7 @@ class Posterior(Frozen):
 
     @cached_property
     def plan(self) -> Plan:
-        """What all marginals take. Asking for it computes none of them."""
+        """The `Plan` of what all marginals take. Asking for it computes none of them."""
         outline = self._engine.outline(self._case, _ALL_MARGINALS, self._settings)
         return Plan(**{**outline, "conditioned": tuple(self._labels(outline["conditioned"]))})
 

@@ -18,7 +18,7 @@ class Beliefs(Frozen):
     """The approximate answers of `belief_propagation`.
 
     Attributes:
-        model: The model as it was given.
+        model: The model as a `FactorGraph`.
         log_evidence: The Bethe estimate of the natural logarithm of the sum, over the states that
             agree with the evidence, of the product of all factors.
         converged: Whether the last round changed no message and no marginal by more than the
@@ -26,6 +26,11 @@ class Beliefs(Frozen):
         iterations: The rounds that were made.
         groups: How many groups of unobserved variables, and of factors, the messages ran between.
         deviation: The largest relative difference between a table and the one that stood for it.
+
+    Examples:
+        >>> beliefs = cw.belief_propagation([("ab", [[1, 2], [2, 5]])])
+        >>> beliefs.converged, np.exp(beliefs.log_evidence).round(6).item()
+        (True, 10.0)
     """
 
     model: FactorGraph
@@ -54,8 +59,8 @@ class Beliefs(Frozen):
             InputError: If a variable is unknown, or listed twice.
 
         Examples:
-            >>> model = FactorGraph([("ab", [[1, 2], [2, 5]])])
-            >>> belief_propagation(model).marginals(["a"])
+            >>> model = cw.FactorGraph([("ab", [[1, 2], [2, 5]])])
+            >>> cw.belief_propagation(model).marginals(["a"])
             {'a': array([0.3, 0.7])}
         """
         model = self.model
@@ -96,7 +101,7 @@ def belief_propagation(
     send the same messages, and each message is computed once for its whole group.
 
     Args:
-        model: A `FactorGraph`, or a pgmpy or pyAgrum model, with no negative potential.
+        model: A model with no negative potential, in any form that `as_factor_graph` takes.
         evidence: Maps variables to states, as for `infer`.
         iterations: The most rounds.
         tolerance: It stops once a round changes no message and no marginal by more than this share
@@ -107,7 +112,7 @@ def belief_propagation(
         rtol: When lifting, tables this close up to a scale count as one, as in `colour_passing`.
 
     Returns:
-        The marginals, the Bethe estimate of log Z, and whether the messages settled.
+        `Beliefs`, with the marginals, the Bethe estimate of log Z, and whether messages settled.
 
     Raises:
         ImpossibleEvidenceError: If the messages show that the evidence has probability zero. With
@@ -117,7 +122,7 @@ def belief_propagation(
 
     Examples:
         >>> people = [((name, "epidemic"), [[9, 6], [1, 4]]) for name in range(1000)]
-        >>> beliefs = belief_propagation(FactorGraph(people), {0: 1})
+        >>> beliefs = cw.belief_propagation(cw.FactorGraph(people), {0: 1})
         >>> beliefs.marginals()["epidemic"], beliefs.converged, beliefs.groups
         (array([0.2, 0.8]), True, (2, 2))
 

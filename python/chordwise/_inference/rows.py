@@ -15,10 +15,15 @@ Columns: TypeAlias = list[tuple[int, NDArray[np.int64]]]
 
 
 class RowPosteriors(Frozen):
-    """The answers for rows of evidence. An impossible row has -inf, and NaN for its marginals.
+    """The answers of `Engine.infer_rows`.
 
     Attributes:
-        log_evidence: The natural logarithm of the probability of each row.
+        log_evidence: For each row, its `Posterior.log_evidence`, or -inf if it is impossible.
+
+    Examples:
+        >>> engine = cw.Engine([("ab", [[0.5, 0], [0.25, 0.25]])])
+        >>> np.exp(engine.infer_rows({"a": [0, 0, None], "b": [0, 1, 0]}).log_evidence)
+        array([0.5 , 0.  , 0.75])
     """
 
     log_evidence: NDArray[np.float64]
@@ -37,7 +42,16 @@ class RowPosteriors(Frozen):
         return answers
 
     def marginals(self) -> dict[Hashable, NDArray[np.float64]]:
-        """For each variable that was asked about, an array of rows by states."""
+        """Gives the posteriors of the variables that were asked about.
+
+        Returns:
+            For each variable, an array of rows by states. An impossible row holds NaN.
+
+        Examples:
+            >>> cw.Engine([("ab", [[1, 0], [3, 0]])]).infer_rows({"b": [0, 1]}, ["a"]).marginals()
+            {'a': array([[0.25, 0.75],
+                         [ nan,  nan]])}
+        """
         return dict(self._marginals)
 
     def __repr__(self) -> str:

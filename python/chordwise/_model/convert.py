@@ -12,17 +12,47 @@ from chordwise._support import InputError, foreign_kind, is_a, is_frame, is_spar
 
 
 def as_graph(graph: Any, states: States | None = None) -> Graph:
-    """The `Graph` of anything that `triangulate` takes. `states` overrides a model's own counts.
+    """Converts a graph or a model, in any form that chordwise takes, to a `Graph`.
 
-    >>> as_graph({"a": ["b", "c"]})
-    Graph(3 nodes, 2 edges)
+    Directed input is moralised, which joins the parents of each node.
+
+    Args:
+        graph: A `Graph`; a `FactorGraph`; a list, array or DataFrame of edges; an adjacency
+            mapping; a SciPy sparse matrix; or a networkx, igraph, rustworkx, pgmpy or pyAgrum
+            object. A dense matrix goes to `Graph.from_adjacency`.
+        states: As for `Graph`. By default a model keeps its own counts, and other input gets 2.
+
+    Returns:
+        The undirected graph, with its state counts.
+
+    Raises:
+        InputError: If the input could mean two graphs, or `states` does not fit it.
+
+    Examples:
+        >>> cw.as_graph({"a": ["b", "c"]})
+        Graph(3 nodes, 2 edges)
     """
     converted = graph if isinstance(graph, Graph) else _convert(graph, states is None)
     return converted if states is None else converted.with_states(states)
 
 
 def as_factor_graph(model: Any) -> FactorGraph:
-    """The `FactorGraph` of a pgmpy or pyAgrum model, or of (scope, table) pairs."""
+    """Converts a model, in any form that chordwise takes, to a `FactorGraph`.
+
+    Args:
+        model: A `FactorGraph`, a pgmpy or pyAgrum model, or (scope, table) pairs.
+
+    Returns:
+        The product of the model's tables, with its names for variables and states.
+
+    Raises:
+        InputError: If the tables do not fit together, as for `FactorGraph`.
+        InputTypeError: If `model` is a graph, which has no tables.
+
+    Examples:
+        >>> cw.as_factor_graph([("ab", [[1, 2], [3, 4]])])
+        FactorGraph(2 variables, 1 factors)
+    """
     if isinstance(model, FactorGraph):
         return model
     kind = foreign_kind(model)

@@ -19,21 +19,41 @@ from chordwise._support import FormatError, Frozen, InputError, InputTypeError, 
 
 
 class Factor(NamedTuple):
-    """A read-only table with one axis for each variable of its scope."""
+    """One of the `FactorGraph.factors`.
+
+    Attributes:
+        scope: Its variables.
+        table: A read-only array with one axis for each of them.
+
+    Examples:
+        >>> cw.FactorGraph([(["coin"], [1, 3])]).factors[0]
+        Factor(scope=('coin',), table=array([1, 3]))
+    """
 
     scope: tuple[Hashable, ...]
     table: NDArray[Any]
 
 
 class FactorGraph(Frozen):
-    """An immutable product of factors, given as (scope, table) pairs. The tables are copied.
+    """An immutable discrete model, which is the product of its factors.
 
-    `states` maps variables to a state count or to the names of their states. Its variables come
-    first, in its order, and need not be in any factor.
+    A Bayesian network has one factor for each conditional table. The product need not sum to 1.
 
-    >>> model = FactorGraph([(["rain", "wet"], [[9, 1], [2, 8]])], states={"rain": ["no", "yes"]})
-    >>> model.variables, model.states["wet"], model.state_names["rain"]
-    (('rain', 'wet'), 2, ('no', 'yes'))
+    Args:
+        factors: (scope, table) pairs. A scope lists variables, and its table has one axis for
+            each. The tables are copied.
+        states: Maps variables to a state count, or to the names of their states. These variables
+            come first, in this order, and need not be in any factor.
+
+    Raises:
+        InputError: If a table is empty, holds NaN or does not fit its scope, a scope repeats a
+            variable, or a variable has two state counts or two states of one name.
+
+    Examples:
+        >>> factors = [(["rain", "wet"], [[9, 1], [2, 8]])]
+        >>> model = cw.FactorGraph(factors, states={"rain": ["no", "yes"]})
+        >>> model.variables, model.states["wet"], model.state_names["rain"]
+        (('rain', 'wet'), 2, ('no', 'yes'))
     """
 
     _variables: Nodes
@@ -125,7 +145,7 @@ class FactorGraph(Frozen):
 
     @cached_property
     def state_names(self) -> Mapping[Hashable, Sequence[Hashable]]:
-        """Each variable's states: their names if it has them, or else their numbers."""
+        """The names of each variable's states, or their indices if they have none."""
         numbers = dict(zip(self._variables, map(range, self._counts.tolist()), strict=True))
         return MappingProxyType({**numbers, **self._names})
 
@@ -142,19 +162,29 @@ class FactorGraph(Frozen):
 
     @cached_property
     def graph(self) -> Graph:
-        """The graph that joins each factor's variables: a Bayesian network's moral graph."""
+        """The graph that joins each factor's variables. For a Bayesian network, its moral graph."""
         core = _native.Graph.from_scopes(len(self._variables), self._scopes)
         return Graph._wrap(core, self._variables, self._counts)
 
     def given(self, evidence: Mapping[Any, Any]) -> "FactorGraph":
-        """The model over the unobserved variables, with the same posterior and the same sum.
+        """Slices evidence into the tables.
 
         Each factor keeps its index, and loses its observed axes and those that its table ignores.
         Its table becomes floats.
 
-        >>> model = FactorGraph([("ab", [[1, 2], [3, 3]]), ("bc", [[1, 2], [3, 4]])])
-        >>> [factor.scope for factor in model.given({"a": 1}).factors]
-        [(), ('b', 'c')]
+        Args:
+            evidence: Maps variables to states, as for `infer`.
+
+        Returns:
+            The model over the unobserved variables, with the same posterior and the same sum.
+
+        Raises:
+            InputError: If a variable or a state is unknown.
+
+        Examples:
+            >>> model = cw.FactorGraph([("ab", [[1, 2], [3, 3]]), ("bc", [[1, 2], [3, 4]])])
+            >>> [factor.scope for factor in model.given({"a": 1}).factors]
+            [(), ('b', 'c')]
         """
         observed = observed_states(self, evidence)
         scopes, cells = self._numbers.given(observed)

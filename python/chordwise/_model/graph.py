@@ -17,14 +17,23 @@ NodesArgument: TypeAlias = Iterable[Hashable] | int | None
 class Graph(Frozen):
     """An immutable undirected graph whose nodes have state counts.
 
-    `edges` holds pairs of hashable labels, or is an (m, 2) integer array-like or a DataFrame;
-    self loops and repeats are ignored. `nodes` gives the labels, or a count n for 0..n-1; without
-    it, nodes come in order of first appearance. `states` is one count, a sequence in node order,
-    or a mapping.
+    Two graphs are equal if they have the same nodes in the same order, edges and state counts.
 
-    >>> graph = Graph([("a", "b"), ("b", "c")], states={"a": 2, "b": 3, "c": 4})
-    >>> graph.nodes, graph.edges, graph.states["b"]
-    (('a', 'b', 'c'), (('a', 'b'), ('b', 'c')), 3)
+    Args:
+        edges: Pairs of hashable labels, an (m, 2) integer array, or a DataFrame of edges. Self
+            loops and repeats are ignored.
+        nodes: The labels, or a count n for 0 to n-1. By default they come in order of first
+            appearance.
+        states: One count for all nodes, a sequence in node order, or a mapping with every node.
+
+    Raises:
+        InputError: If an edge has an end that is not in `nodes`, a node is listed twice, or
+            `states` does not give each node a count of at least 1.
+
+    Examples:
+        >>> graph = cw.Graph([("a", "b"), ("b", "c")], states={"a": 2, "b": 3, "c": 4})
+        >>> graph.nodes, graph.edges, graph.states["b"]
+        (('a', 'b', 'c'), (('a', 'b'), ('b', 'c')), 3)
     """
 
     _core: _native.Graph
@@ -51,10 +60,22 @@ class Graph(Frozen):
     def from_scopes(
         cls, scopes: Iterable[Iterable[Hashable]], nodes: NodesArgument = None, states: States = 2
     ) -> Self:
-        """The graph in which each scope is a clique.
+        """Builds the graph in which each scope is a clique.
 
-        >>> Graph.from_scopes([("a", "b", "c"), ("d",)])
-        Graph(4 nodes, 3 edges)
+        Args:
+            scopes: Collections of labels, such as the variables of each factor.
+            nodes: As for `Graph`.
+            states: As for `Graph`.
+
+        Returns:
+            The graph that joins two nodes if some scope holds both.
+
+        Raises:
+            InputError: As for `Graph`.
+
+        Examples:
+            >>> cw.Graph.from_scopes([("a", "b", "c"), ("d",)])
+            Graph(4 nodes, 3 edges)
         """
         return cls._wrap(*read_scopes(scopes, as_nodes(nodes)), states)
 
@@ -62,18 +83,42 @@ class Graph(Frozen):
     def from_adjacency(
         cls, adjacency: Any, nodes: NodesArgument = None, states: States = 2
     ) -> Self:
-        """The graph of a mapping from nodes to neighbours, or of a dense or SciPy sparse matrix.
+        """Builds a graph from each node's neighbours.
 
-        An entry in either direction makes an undirected edge. For a matrix, `nodes` names the rows.
-        A DataFrame brings its own names.
+        Args:
+            adjacency: A mapping from nodes to their neighbours, or a dense or SciPy sparse matrix.
+                A DataFrame brings its own names.
+            nodes: As for `Graph`. For a matrix, it names the rows.
+            states: As for `Graph`.
 
-        >>> Graph.from_adjacency([[0, 1], [1, 0]], nodes="xy").edges
-        (('x', 'y'),)
+        Returns:
+            The graph with an edge wherever there is a non-zero entry in either direction.
+
+        Raises:
+            InputError: If a matrix is not square or holds NaN, and as for `Graph`.
+
+        Examples:
+            >>> cw.Graph.from_adjacency([[0, 1], [1, 0]], nodes="xy").edges
+            (('x', 'y'),)
         """
         return cls._wrap(*read_adjacency(adjacency, as_nodes(nodes)), states)
 
     def with_states(self, states: States) -> Self:
-        """The same graph with other state counts."""
+        """Gives the same graph other state counts.
+
+        Args:
+            states: As for `Graph`.
+
+        Returns:
+            A new graph.
+
+        Raises:
+            InputError: If `states` does not give each node a count of at least 1.
+
+        Examples:
+            >>> dict(cw.Graph([("a", "b")]).with_states([3, 5]).states)
+            {'a': 3, 'b': 5}
+        """
         core = self._core.with_states(_state_counts(states, self._nodes), self._nodes)
         return self._wrap(core, self._nodes)
 

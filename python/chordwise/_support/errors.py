@@ -4,7 +4,17 @@ from chordwise import _native
 
 
 class ChordwiseError(Exception):
-    """The base of every error that chordwise raises."""
+    """The base of every error that chordwise raises.
+
+    Each is also the built-in exception that a caller expects.
+
+    Examples:
+        >>> try:
+        ...     cw.Graph([("a", "b")], states=0)
+        ... except ValueError as error:
+        ...     isinstance(error, cw.ChordwiseError)
+        True
+    """
 
 
 class InputError(ChordwiseError, ValueError):

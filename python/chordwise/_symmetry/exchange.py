@@ -24,13 +24,27 @@ Choices: TypeAlias = tuple[frozenset[int], ...]
 
 
 def buckets(table: ArrayLike) -> dict[tuple[int, ...], list[Any]]:
-    """Each bucket's potentials in table order, keyed by its count of each range value.
+    """Sorts a table's potentials into buckets, which no permutation of its arguments changes.
 
-    With mixed ranges, the counts within each class of equal ranges follow one another, shortest
-    range first.
+    A bucket is the set of rows with the same count of each range value. With mixed ranges, the
+    counts within each class of equal ranges follow one another, shortest range first.
 
-    >>> buckets([[1, 2], [3, 4]])
-    {(2, 0): [1], (1, 1): [2, 3], (0, 2): [4]}
+    Args:
+        table: An array with one axis for each argument.
+
+    Returns:
+        For each bucket's counts, its potentials in table order.
+
+    Raises:
+        InputError: If the table is empty or holds NaN.
+
+    Examples:
+        >>> cw.buckets([[1, 2], [3, 4]])
+        {(2, 0): [1], (1, 1): [2, 3], (0, 2): [4]}
+
+    References:
+        Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
+        graphs", FLAIRS 2024.
     """
     table = as_table(table)
     counts, rows = _native.buckets(*encode_together([table]))
@@ -39,20 +53,44 @@ def buckets(table: ArrayLike) -> dict[tuple[int, ...], list[Any]]:
 
 
 def degree_of_freedom(table: ArrayLike) -> int:
-    """The fewest ways to permute equal potentials within a bucket of two or more rows.
+    """Counts the fewest ways to permute equal potentials within one of a table's `buckets`.
 
-    >>> degree_of_freedom([[1, 2], [2, 3]])
-    2
+    A bucket's degree of freedom is the product of the factorials of its potentials' multiplicities.
+
+    Args:
+        table: An array with one axis for each argument.
+
+    Returns:
+        The least degree over the buckets of two or more rows, or 1 if there are none. It is an
+        exact integer.
+
+    Raises:
+        InputError: If the table is empty or holds NaN.
+
+    Examples:
+        >>> cw.degree_of_freedom([[1, 2], [3, 4]]), cw.degree_of_freedom([[1, 2], [2, 4]])
+        (1, 2)
+
+    References:
+        Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
+        graphs", FLAIRS 2024.
     """
     return _native.degree_of_freedom(*encode_together([as_table(table)]))
 
 
 @dataclass(frozen=True, repr=False)
 class Rearrangements(Versioned):
-    """For each axis of `a`, the axes of `b` that it may be: by bucket, and over all buckets.
+    """For each axis of `a`, the axes of `b` that it may be, from `possible_rearrangements`.
 
-    A bucket whose potentials differ between the tables allows none. The intersection is
-    necessary for a match, never sufficient.
+    Attributes:
+        buckets: The sets that each bucket allows, keyed by its counts. A bucket whose potentials
+            differ between the tables allows none.
+        intersection: The sets that all buckets allow. Every match lies within them, but a
+            permutation within them need not be a match.
+
+    Examples:
+        >>> cw.possible_rearrangements([[1, 2], [3, 4]], [[1, 3], [2, 4]]).intersection
+        (frozenset({1}), frozenset({0}))
     """
 
     buckets: Mapping[tuple[int, ...], Choices]
@@ -71,13 +109,29 @@ def _choice_text(axis: int, choices: frozenset[int]) -> str:
 
 
 def possible_rearrangements(a: ArrayLike, b: ArrayLike) -> Rearrangements:
-    """DEFT's sets of possible positions for each argument.
+    """Finds DEFT's sets of possible positions for each argument.
 
-    >>> possible_rearrangements([[1, 2], [3, 4]], [[1, 3], [2, 4]])
-    bucket [2, 0]  0 -> {0, 1}  1 -> {0, 1}
-    bucket [1, 1]  0 -> {1}     1 -> {0}
-    bucket [0, 2]  0 -> {0, 1}  1 -> {0, 1}
-    intersection   0 -> {1}     1 -> {0}
+    Args:
+        a: An array with one axis for each argument.
+        b: Another.
+
+    Returns:
+        The `Rearrangements` that each of the `buckets` allows, and their intersection. If the
+        tables' ranges differ, there are no buckets, and the intersection allows nothing.
+
+    Raises:
+        InputError: If a table is empty or holds NaN.
+
+    Examples:
+        >>> cw.possible_rearrangements([[1, 2], [3, 4]], [[1, 3], [2, 4]])
+        bucket [2, 0]  0 -> {0, 1}  1 -> {0, 1}
+        bucket [1, 1]  0 -> {1}     1 -> {0}
+        bucket [0, 2]  0 -> {0, 1}  1 -> {0, 1}
+        intersection   0 -> {1}     1 -> {0}
+
+    References:
+        Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
+        graphs", FLAIRS 2024.
     """
     tables = encode_together([as_table(a), as_table(b)])
     counts, by_bucket, intersection = _native.possible_rearrangements(*tables)
@@ -125,15 +179,14 @@ def find_rearrangement(
     Raises:
         InputError: If a table is empty or holds NaN, `method` is unknown, `rtol` is not from 0 to
             below 1, or floats cannot hold the potentials as closely as `rtol` asks.
-        InputTypeError: If a table is not an array of real numbers.
 
     Examples:
-        >>> find_rearrangement([[1, 2], [3, 4]], [[10, 30], [20, 40]], up_to_scale=True)
+        >>> cw.find_rearrangement([[1, 2], [3, 4]], [[10, 30], [20, 40]], up_to_scale=True)
         (1, 0)
 
     References:
         Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
-        graphs".
+        graphs", FLAIRS 2024.
     """
     if not isinstance(method, str):
         raise InputTypeError(f"method must be a name, not {method!r}")
@@ -162,22 +215,49 @@ def are_exchangeable(
     rtol: float = 0.0,
     up_to_scale: bool = False,
 ) -> bool:
-    """Whether some permutation of the arguments makes the tables equal; see `find_rearrangement`.
+    """Tests whether some permutation of the arguments makes two tables equal.
 
-    >>> are_exchangeable([[1, 2], [3, 4]], [[4, 2], [3, 1]])
-    False
+    Args:
+        a: An array with one axis for each argument.
+        b: Another.
+        method: As for `find_rearrangement`.
+        rtol: As for `find_rearrangement`.
+        up_to_scale: As for `find_rearrangement`.
+
+    Returns:
+        Whether `find_rearrangement` finds one.
+
+    Raises:
+        InputError: As for `find_rearrangement`.
+
+    Examples:
+        >>> cw.are_exchangeable([[1, 2], [3, 4]], [[1, 3], [2, 4]])
+        True
+        >>> cw.are_exchangeable([[1, 2], [3, 4]], [[4, 2], [3, 1]])
+        False
     """
     return find_rearrangement(a, b, method, rtol=rtol, up_to_scale=up_to_scale) is not None
 
 
 def canonical_form(table: ArrayLike) -> tuple[NDArray[Any], tuple[int, ...]]:
-    """A copy of `table.transpose(axes)`, and `axes`. Equal forms mean exchangeable tables.
+    """Arranges a table's arguments so that tables have equal forms exactly if exchangeable.
 
     Which arrangement is canonical may change between releases, so compare forms made by one.
 
-    >>> first, second = canonical_form([[1, 2], [3, 4]]), canonical_form([[1, 3], [2, 4]])
-    >>> bool((first[0] == second[0]).all())
-    True
+    Args:
+        table: An array with one axis for each argument.
+
+    Returns:
+        The form, which is a copy of `table.transpose(axes)`, and `axes`.
+
+    Raises:
+        InputError: If the table is empty or holds NaN.
+
+    Examples:
+        >>> first, _ = cw.canonical_form([[1, 2], [3, 4]])
+        >>> second, _ = cw.canonical_form([[1, 3], [2, 4]])
+        >>> np.array_equal(first, second)
+        True
     """
     table = as_table(table)
     stored, to_stored = _in_memory_order(table)
@@ -190,11 +270,24 @@ def canonical_form(table: ArrayLike) -> tuple[NDArray[Any], tuple[int, ...]]:
 
 
 def commutative_arguments(table: ArrayLike) -> list[tuple[int, ...]]:
-    """Every maximal set of two or more axes that can be permuted freely.
+    """Finds the arguments that can be permuted freely without changing a table.
 
-    >>> import numpy as np
-    >>> commutative_arguments(np.fromfunction(lambda a, b, c: a + 2 * b + c, (2, 2, 2)))
-    [(0, 2)]
+    Args:
+        table: An array with one axis for each argument.
+
+    Returns:
+        Every maximal set of two or more such axes, as a sorted tuple. The sets are disjoint.
+
+    Raises:
+        InputError: If the table is empty or holds NaN.
+
+    Examples:
+        >>> cw.commutative_arguments(np.fromfunction(lambda a, b, c: a + 2 * b + c, (2, 2, 2)))
+        [(0, 2)]
+
+    References:
+        Luttermann, Braun, Möller and Gehrke, "Colour passing revisited: lifted model construction
+        with commutative factors", AAAI 2024.
     """
     classes = _native.commutative_classes(*encode_together([as_table(table)]))
     sets = (

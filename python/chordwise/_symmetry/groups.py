@@ -23,6 +23,11 @@ class TableGroups(list[list[int]], Versioned):
             relative to the larger of the two.
         log_scales: For each table, the natural logarithm of the scale that brings its
             representative closest to it. All are zero without `up_to_scale`.
+
+    Examples:
+        >>> groups = cw.group_exchangeable([[1, 2], [1, 2.02]], rtol=0.01)
+        >>> groups, groups.representatives[0].round(2), round(groups.deviation, 3)
+        ([[0, 1]], array([1.  , 2.01]), 0.005)
     """
 
     deviation: float
@@ -55,24 +60,24 @@ def group_exchangeable(
             allowed the rounding of that product.
 
     Returns:
-        A list of lists of indices into `tables`, in order of first appearance. It also has the
-        attributes `representatives`, `deviation` and `log_scales`.
+        A list of lists of indices into `tables`, in order of first appearance. As a `TableGroups`,
+        it also has the representatives, and how well the tables fit them.
 
     Raises:
         InputError: If a table is empty or holds NaN, `rtol` is not from 0 to below 1, or floats
             cannot hold the potentials as closely as `rtol` asks.
-        InputTypeError: If `tables` is not a collection of arrays of real numbers.
 
     Examples:
-        >>> group_exchangeable([[[1, 2], [3, 4]], [1, 2], [[1, 3], [2, 4]]])
+        >>> cw.group_exchangeable([[[1, 2], [3, 4]], [1, 2], [[1, 3], [2, 4]]])
         [[0, 2], [1]]
-        >>> groups = group_exchangeable([[1, 2], [10, 20.2], [2, 1]], rtol=0.01, up_to_scale=True)
+        >>> tables = [[1, 2], [10, 20.2], [2, 1]]
+        >>> groups = cw.group_exchangeable(tables, rtol=0.01, up_to_scale=True)
         >>> groups, round(groups.deviation, 4)
         ([[0, 1], [2]], 0.0025)
 
     References:
         Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
-        graphs".
+        graphs", FLAIRS 2024.
     """
     if not isinstance(tables, Iterable):
         raise InputTypeError(f"expected a collection of tables, not {tables!r}")

@@ -26,7 +26,19 @@ _GROUPS_SHOWN = 5
 
 
 class LiftedVariable(NamedTuple):
-    """A group of variables: its first member, its size, and the observed state's index, if any."""
+    """A group of variables, in `LiftedGraph.variables`.
+
+    Attributes:
+        representative: Its first member.
+        size: How many members it has.
+        states: Their state count.
+        observed: The index of their observed state, or None.
+
+    Examples:
+        >>> star = cw.FactorGraph([((leaf, "hub"), [[1, 2], [3, 4]]) for leaf in "abc"])
+        >>> cw.colour_passing(star).variables[0]
+        LiftedVariable(representative='a', size=3, states=2, observed=None)
+    """
 
     representative: Hashable
     size: int
@@ -35,11 +47,21 @@ class LiftedVariable(NamedTuple):
 
 
 class LiftedFactor(NamedTuple):
-    """A group of factors, seen from its first member.
+    """A group of factors, seen from its first member, in `LiftedGraph.factors`.
 
-    `table` stands for those of all members, and is close to them if there was a tolerance. For
-    each of its axes, `scope` has its variable's group, and `positions` has the lowest axis that
-    is interchangeable with it. Axes at one position carry the same messages.
+    Attributes:
+        representative: The index of its first member.
+        size: How many members it has.
+        scope: For each axis, its variable's group.
+        positions: For each axis, the lowest one that is interchangeable with it. Axes at one
+            position carry the same messages.
+        table: Stands for the tables of all members, and is close to them if there was a tolerance.
+
+    Examples:
+        >>> star = cw.FactorGraph([((leaf, "hub"), [[1, 2], [3, 4]]) for leaf in "abc"])
+        >>> (factor,) = cw.colour_passing(star).factors
+        >>> factor.size, factor.scope, factor.positions
+        (3, (0, 1), (0, 1))
     """
 
     representative: int
@@ -50,7 +72,19 @@ class LiftedFactor(NamedTuple):
 
 
 class LiftedEdge(NamedTuple):
-    """Each variable of its group is in `multiplicity` of the group's factors at `position`."""
+    """The edges between a group of variables and one of factors, in `LiftedGraph.edges`.
+
+    Attributes:
+        variable: An index into `LiftedGraph.variables`.
+        factor: An index into `LiftedGraph.factors`.
+        position: One of that factor's `positions`.
+        multiplicity: In how many of the group's factors each variable is at that position.
+
+    Examples:
+        >>> star = cw.FactorGraph([((leaf, "hub"), [[1, 2], [3, 4]]) for leaf in "abc"])
+        >>> cw.colour_passing(star).edges[1]
+        LiftedEdge(variable=1, factor=0, position=1, multiplicity=3)
+    """
 
     variable: int
     factor: int
@@ -59,17 +93,23 @@ class LiftedEdge(NamedTuple):
 
 
 class LiftedGraph(Frozen):
-    """The groups that colour passing finds, and the compressed graph over them.
+    """The groups that `colour_passing` finds, and the compressed graph over them.
 
     Members of a group send and receive the same belief-propagation messages. On a graph with
     cycles, that does not make their exact marginals equal.
 
     Attributes:
-        model: The model as it was given.
+        model: The model as a `FactorGraph`.
         deviation: The largest difference between a potential and the one in its group's scaled
             table, relative to the larger of the two.
         log_scales: For each factor, the natural logarithm of the scale that brings its group's
             table closest to its own. All are zero without `up_to_scale`.
+
+    Examples:
+        >>> star = cw.FactorGraph([((leaf, "hub"), [[1, 2], [3, 4]]) for leaf in "abc"])
+        >>> lifted = cw.colour_passing(star)
+        >>> lifted.variable_groups, lifted.factor_groups, round(lifted.compression, 2)
+        ((('a', 'b', 'c'), ('hub',)), ((0, 1, 2),), 2.33)
     """
 
     _format_version = 3
@@ -115,7 +155,7 @@ class LiftedGraph(Frozen):
 
     @cached_property
     def variables(self) -> tuple[LiftedVariable, ...]:
-        """One for each of `variable_groups`."""
+        """A `LiftedVariable` for each of `variable_groups`."""
         _, first, sizes = np.unique(self._variable_colours, return_index=True, return_counts=True)
         labels = map(self.model.variables.__getitem__, first.tolist())
         observed = self._observed[first].astype(object)
@@ -128,7 +168,7 @@ class LiftedGraph(Frozen):
 
     @cached_property
     def factors(self) -> tuple[LiftedFactor, ...]:
-        """One for each of `factor_groups`."""
+        """A `LiftedFactor` for each of `factor_groups`."""
         _, first, sizes = np.unique(self._factor_colours, return_index=True, return_counts=True)
         offsets, members = scope_indices(self.model)
         groups, positions = self._variable_colours[members].tolist(), self._positions.tolist()
@@ -143,7 +183,7 @@ class LiftedGraph(Frozen):
 
     @cached_property
     def edges(self) -> tuple[LiftedEdge, ...]:
-        """Edge counts by position, as indices into `variables` and `factors`."""
+        """A `LiftedEdge` for each position of each of `factors`."""
         offsets, members = scope_indices(self.model)
         _, first, factor_sizes = np.unique(
             self._factor_colours, return_index=True, return_counts=True
@@ -168,7 +208,18 @@ class LiftedGraph(Frozen):
         return (len(self._variable_colours) + len(self._factor_colours)) / groups if groups else 1.0
 
     def plot(self) -> "Figure":
-        """The factor graph, coloured by group."""
+        """Draws the factor graph, coloured by group.
+
+        Returns:
+            A matplotlib figure.
+
+        Raises:
+            MissingExtraError: If the extra "plot" is not installed.
+
+        Examples:
+            >>> star = cw.FactorGraph([((leaf, "hub"), [[1, 2], [3, 4]]) for leaf in "abc"])
+            >>> cw.colour_passing(star).plot().savefig("groups.png")
+        """
         from chordwise._drawing import draw_groups
 
         return draw_groups(
@@ -238,32 +289,31 @@ def colour_passing(
     `group_exchangeable`, which is made symmetric where `rtol` allows.
 
     Args:
-        model: A `FactorGraph`, or a pgmpy or pyAgrum model.
-        evidence: Maps variables to states, each a value that spells a state's name, or else an
-            index where no name spells a number or a Boolean. It only colours the variables;
+        model: A model, in any form that `as_factor_graph` takes.
+        evidence: Maps variables to states, as for `infer`. It only colours the variables;
             `model.given(evidence)` slices it in, which often leaves far fewer groups.
         rtol: A potential may differ from its representative's by `rtol` times the larger.
         up_to_scale: Each table may first be multiplied by a positive number, which changes no
             marginal. Floats are then allowed the rounding of that product.
 
     Returns:
-        The groups and the compressed graph, with the largest `deviation` and the `log_scale`.
+        A `LiftedGraph`, with the groups and the compressed graph.
 
     Raises:
         InputError: If `evidence` names an unknown variable or state, `rtol` is not from 0 to below
             1, or floats cannot hold the potentials as closely as `rtol` asks.
-        InputTypeError: If `model` is not a model.
 
     Examples:
-        >>> model = FactorGraph([("AB", [[1, 2], [3, 4]]), ("BC", [[1, 3], [2, 4]])])
-        >>> colour_passing(model).variable_groups
+        >>> model = cw.FactorGraph([("AB", [[1, 2], [3, 4]]), ("BC", [[1, 3], [2, 4]])])
+        >>> cw.colour_passing(model).variable_groups
         (('A', 'C'), ('B',))
-        >>> learned = FactorGraph([("AB", [[1, 2], [3, 4]]), ("BC", [[10, 30.3], [20, 40]])])
-        >>> colour_passing(learned, rtol=0.01, up_to_scale=True).variable_groups
+        >>> learned = cw.FactorGraph([("AB", [[1, 2], [3, 4]]), ("BC", [[10, 30.3], [20, 40]])])
+        >>> cw.colour_passing(learned, rtol=0.01, up_to_scale=True).variable_groups
         (('A', 'C'), ('B',))
 
     References:
-        Luttermann, Braun, Möller and Gehrke, "Colour passing revisited".
+        Luttermann, Braun, Möller and Gehrke, "Colour passing revisited: lifted model construction
+        with commutative factors", AAAI 2024.
     """
     model = as_factor_graph(model)
     observed = observed_states(model, {} if evidence is None else evidence)

@@ -36,17 +36,20 @@ def triangulate(
 ) -> Triangulation:
     """Finds an elimination order whose junction tree has small tables.
 
+    Eliminating a node joins its neighbours pairwise and removes it. An order of all nodes gives a
+    chordal graph, whose maximal cliques form a junction tree. Exact inference takes time and memory
+    in proportion to that tree's `total_table_size`. Finding the least is NP-hard.
+
     Args:
-        graph: A `Graph`, a `FactorGraph`, a list, array or DataFrame of edges, an adjacency
-            mapping, a SciPy sparse matrix, or another library's graph or model. Directed input is
-            moralised.
-        method: "auto" searches, and "exact" goes on until it has a proof. The heuristics are
-            "minfill", "minwidth", "h1", "weighted_minfill", "minweight", "mcs" and "mcs_m". A
-            criterion `phi(neighbours, v)` is minimised at each step; `neighbours` maps each
-            remaining node to the frozenset of its neighbours.
-        states: State counts that replace the graph's own.
-        objective: What "best" means among orders: the total table size or the width.
-        seed: Breaks ties at random. Without one, a single run breaks them by node order.
+        graph: A graph or a model, in any form that `as_graph` takes.
+        method: "auto" searches, and "exact" goes on until it has a proof or meets a limit. The
+            heuristics are "minfill", "minwidth", "h1", "weighted_minfill", "minweight", "mcs" and
+            "mcs_m". A criterion `phi(neighbours, v)` is minimised at each step; `neighbours` maps
+            each remaining node to the frozenset of its neighbours.
+        states: State counts that replace the graph's own, as for `Graph`.
+        objective: What decides between orders, "table_size" or "width".
+        seed: Breaks ties at random. Without one, a single run breaks them by node order, and
+            min-fill first by degree.
         restarts: Keeps the best of this many runs with random ties, or multiplies a search's work.
         time_limit: Seconds after which to return the best order so far. If there is none by
             then, the result is min-width's. Without a limit, it is the same on any machine.
@@ -55,9 +58,32 @@ def triangulate(
         threads: The most threads to use; every core by default.
         progress: Called, on the calling thread, with each result that beats all before it.
 
-    >>> result = triangulate([(0, 1), (1, 2), (2, 3), (3, 0)], states=[2, 9, 2, 9])
-    >>> result.total_table_size, sorted(result.fill_edges[0])
-    (72, [0, 2])
+    Returns:
+        A `Triangulation`, whose `optimal` says whether it is proved best.
+
+    Raises:
+        InputError: If the method, the objective or a listed node is unknown, a node is in two
+            stages, an option is out of range, or a criterion gives NaN.
+
+    Examples:
+        >>> cycle = cw.Graph([(0, 1), (1, 2), (2, 3), (3, 0)], states=[2, 9, 2, 9])
+        >>> result = cw.triangulate(cycle)
+        >>> result.total_table_size, sorted(result.fill_edges[0]), result.optimal
+        (72, [0, 2], True)
+        >>> cw.triangulate(cycle, "minfill").total_table_size
+        324
+
+    References:
+        Kjærulff, "Triangulation of graphs: algorithms giving small total state space", report
+        R90-09, Aalborg University (1990), for the objective and the greedy heuristics.
+
+        Vomlel and Savicky, "An experimental comparison of triangulation heuristics on transformed
+        BN2O networks", for "minfill", "minwidth", "h1" and "mcs" as they are defined here.
+
+        Berry, Blair, Heggernes and Peyton, "Maximum cardinality search for computing minimal
+        triangulations of graphs", Algorithmica 39 (2004), for "mcs_m".
+
+        Tamaki, "Positive-instance driven dynamic programming for treewidth", ESA 2017, for "exact".
     """
     graph = as_graph(graph, states)
     if not isinstance(method, str):  # A name is checked as the extension looks it up.
@@ -103,10 +129,26 @@ def check_method(method: Any) -> None:
 def eliminate(
     graph: Any, order: Iterable[Hashable], *, states: States | None = None
 ) -> Triangulation:
-    """The triangulation that the caller's own `order` gives.
+    """Eliminates the nodes in a given order.
 
-    >>> eliminate([("a", "b"), ("b", "c")], ["b", "a", "c"]).fill_edges
-    (('a', 'c'),)
+    Args:
+        graph: A graph or a model, in any form that `as_graph` takes.
+        order: Every node once, first eliminated first.
+        states: State counts that replace the graph's own, as for `Graph`.
+
+    Returns:
+        The `Triangulation` that the order gives.
+
+    Raises:
+        InputError: If `order` misses or repeats a node, or has an unknown one.
+
+    Examples:
+        >>> cw.eliminate([("a", "b"), ("b", "c")], ["b", "a", "c"]).fill_edges
+        (('a', 'c'),)
+
+    References:
+        Rose, Tarjan and Lueker, "Algorithmic aspects of vertex elimination on graphs", SIAM Journal
+        on Computing 5 (1976).
     """
     graph = as_graph(graph, states)
     if isinstance(order, set | frozenset):
@@ -122,19 +164,49 @@ def eliminate(
 
 
 def total_table_size(graph: Any, order: Iterable[Hashable], *, states: States | None = None) -> int:
-    """Over the maximal cliques that `order` gives, the sum of the products of state counts.
+    """Counts the cells in the junction tree that an order gives.
 
-    >>> total_table_size([("a", "b"), ("b", "c")], "abc", states=10)
-    200
+    Args:
+        graph: As for `eliminate`.
+        order: As for `eliminate`.
+        states: As for `eliminate`.
+
+    Returns:
+        Over the maximal cliques, the sum of the products of state counts, as an exact integer.
+
+    Raises:
+        InputError: As for `eliminate`.
+
+    Examples:
+        >>> cw.total_table_size([("a", "b"), ("b", "c")], "abc", states=10)
+        200
     """
     return eliminate(graph, order, states=states).total_table_size
 
 
 def is_chordal(graph: Any) -> bool:
-    """Whether every cycle of four or more nodes has a chord.
+    """Tests whether every cycle of four or more nodes has a chord.
 
-    >>> is_chordal([(0, 1), (1, 2), (2, 3), (3, 0)])
-    False
+    A chord is an edge between two nodes that are not neighbours on the cycle.
+
+    Args:
+        graph: A graph or a model, in any form that `as_graph` takes.
+
+    Returns:
+        Whether the graph is chordal, so that some order eliminates it without fill.
+
+    Raises:
+        InputError: As for `as_graph`.
+
+    Examples:
+        >>> cycle = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> cw.is_chordal(cycle), cw.is_chordal([*cycle, (0, 2)])
+        (False, True)
+
+    References:
+        Tarjan and Yannakakis, "Simple linear-time algorithms to test chordality of graphs, test
+        acyclicity of hypergraphs, and selectively reduce acyclic hypergraphs", SIAM Journal on
+        Computing 13 (1984).
     """
     return as_graph(graph)._core.is_chordal()
 

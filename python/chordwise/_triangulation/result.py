@@ -17,9 +17,23 @@ if TYPE_CHECKING:
 class JunctionTree(Versioned):
     """One tree over the maximal cliques, in which the cliques that hold a node are connected.
 
-    `edges` are (child, parent) indices into `cliques`, every child before its parent, which is
-    a schedule for collecting messages. `separators` has the nodes that each edge's cliques
-    share; it is empty where an edge joins two components of the graph.
+    Attributes:
+        cliques: The maximal cliques.
+        edges: (child, parent) indices into `cliques`, every child before its parent, which is a
+            schedule for collecting messages.
+        separators: The nodes that each edge's cliques share. There are none where an edge joins
+            two components of the graph.
+        table_sizes: For each clique, the product of its state counts.
+
+    Examples:
+        >>> tree = cw.eliminate([("a", "b"), ("b", "c")], "abc", states=[2, 3, 4]).junction_tree
+        >>> tree.edges, tree.separators, tree.table_sizes
+        (((0, 1),), (frozenset({'b'}),), (6, 12))
+
+    References:
+        Lauritzen and Spiegelhalter, "Local computations with probabilities on graphical structures
+        and their application to expert systems", Journal of the Royal Statistical Society B 50
+        (1988).
     """
 
     cliques: tuple[frozenset[Hashable], ...]
@@ -33,10 +47,18 @@ class JunctionTree(Versioned):
 
 
 class TechniqueRecord(NamedTuple):
-    """What one technique of the search cost and gained.
+    """What one technique of the search cost and gained, in `Triangulation.statistics`.
 
-    `work` is in units of a nanosecond or two that do not depend on the machine. `gain` is the bits
-    by which the technique lowered the objective.
+    Attributes:
+        technique: Its name.
+        runs: How often it ran.
+        work: In units of a nanosecond or two that do not depend on the machine.
+        gain: The bits by which it lowered the objective.
+
+    Examples:
+        >>> graph = cw.Graph([(v, (v * k + 1) % 50) for v in range(50) for k in (3, 7)])
+        >>> max(record.gain for record in cw.triangulate(graph).statistics) > 0
+        True
     """
 
     technique: str
@@ -46,7 +68,21 @@ class TechniqueRecord(NamedTuple):
 
 
 class Triangulation(Frozen):
-    """An elimination order and all that follows from it. Heavy parts are built on first use."""
+    """An elimination order and all that follows from it, from `triangulate` or `eliminate`.
+
+    It is immutable, and builds its heavy parts on first use.
+
+    Attributes:
+        graph: The `Graph` that was triangulated.
+        objective: What `lower_bound` and `optimal` refer to, "table_size" or "width".
+
+    Examples:
+        >>> result = cw.eliminate([(0, 1), (1, 2), (2, 3), (3, 0)], [0, 1, 2, 3])
+        >>> result.width, result.total_table_size, result.fill_edges
+        (2, 16, ((1, 3),))
+        >>> [sorted(clique) for clique in result.cliques]
+        [[0, 1, 3], [1, 2, 3]]
+    """
 
     graph: Graph
     objective: str
@@ -102,7 +138,7 @@ class Triangulation(Frozen):
 
     @cached_property
     def junction_tree(self) -> JunctionTree:
-        """The cliques as a tree, with its separators."""
+        """The cliques as a `JunctionTree`, with its separators."""
         cliques, edges = self.cliques, tuple(self._core.junction_edges())
         separators = self._core.separators().frozensets(self.graph.nodes)
         return JunctionTree(cliques, edges, separators, tuple(self._core.clique_tables()))
@@ -121,11 +157,21 @@ class Triangulation(Frozen):
 
     @cached_property
     def statistics(self) -> tuple[TechniqueRecord, ...]:
-        """Where the search spent its work, and what that gained. Empty for other methods."""
+        """A `TechniqueRecord` for each technique of the search. Empty for other methods."""
         return tuple(map(TechniqueRecord._make, self._core.statistics()))
 
     def plot(self) -> "Figure":
-        """The junction tree with its table sizes. `chordwise.plot` has more pictures."""
+        """Draws the junction tree with its table sizes. `chordwise.plot` has more pictures.
+
+        Returns:
+            A matplotlib figure.
+
+        Raises:
+            MissingExtraError: If the extra "plot" is not installed.
+
+        Examples:
+            >>> cw.triangulate(cw.read("examples/greenhouse.bif")).plot().savefig("tree.png")
+        """
         from chordwise._drawing import draw_junction_tree
 
         core = self._core
