@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 150
 unexport PYTHONDONTWRITEBYTECODE
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: example test lint benchmarks fuzz
+.PHONY: example test lint docs benchmarks fuzz
 
 example: .venv/installed
 	$(BIN)/chordwise triangulate examples/greenhouse.bif
@@ -26,6 +26,12 @@ lint: .venv/extra-test .venv/extra-lint
 	cargo fmt --manifest-path rust/fuzz/Cargo.toml --check
 	cargo clippy --workspace --all-targets -- --deny warnings
 	cargo clippy --manifest-path rust/fuzz/Cargo.toml --target-dir target -- --deny warnings
+
+# A broken link, anchor or reference fails. The README is the first page.
+docs: .venv/extra-docs
+	rm -rf site
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs . site
+	cp site/README.html site/index.html
 
 benchmarks: .venv/extra-benchmarks
 	$(BIN)/python benchmarks/features.py
