@@ -38,14 +38,14 @@ def test_json_and_output_carry_the_options(greenhouse, tmp_path):
         expected.width,
         expected.total_table_size,
     )
-    assert json.loads((tmp_path / "t.json").read_text()) == record
+    assert json.loads((tmp_path / "t.json").read_text("utf-8")) == record
     assert [path.name for path in tmp_path.iterdir()] == ["t.json"]
 
 
 def test_the_order_as_text(greenhouse, tmp_path):
     command("triangulate", greenhouse, "-o", tmp_path / "order.txt")
     expected = cw.triangulate(cw.read(greenhouse)).order
-    assert tuple((tmp_path / "order.txt").read_text().split()) == expected
+    assert tuple((tmp_path / "order.txt").read_text("utf-8").split()) == expected
 
 
 def test_lift(file_with):

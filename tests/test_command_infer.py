@@ -86,7 +86,7 @@ def test_json_however_the_evidence_is_given(run, words):
 def test_chosen_variables_keep_their_order(run, tmp_path):
     assert list(parsed(run("infer pair.uai --json -v 2,0 -v 1"))["marginals"]) == ["2", "0", "1"]
     run("infer rain.bif -v rain -o m.csv")
-    saved = (tmp_path / "m.csv").read_text()
+    saved = (tmp_path / "m.csv").read_text("utf-8")
     assert saved == "variable,state,probability\nrain,no,0.75\nrain,yes,0.25\n"
 
 
@@ -100,7 +100,7 @@ def test_a_joint(run, tmp_path):
     record = parsed(run("infer pair.uai --joint -v 1,0 --json -o j.tsv"))
     np.testing.assert_allclose(record["joint"], [[0.4, 0.3], [0, 0.3]])
     lines = ["1\t0\tprobability", "0\t0\t0.4", "0\t1\t0.3", "1\t0\t0", "1\t1\t0.3"]
-    assert (tmp_path / "j.tsv").read_text().splitlines() == lines
+    assert (tmp_path / "j.tsv").read_text("utf-8").splitlines() == lines
     assert "yes   soaked  0.125000\n" in run("infer rain.bif --joint -v rain,wet").out
 
 
@@ -143,13 +143,13 @@ def test_uai_results(run, tmp_path, words, task, numbers):
     head, solution = text.splitlines()
     assert (head, list(map(float, solution.split()))) == (task, pytest.approx(numbers))
     run("infer pair.uai", *words.split()[2:], "-o", f"pair.uai.{task}", stdin="2 2 0\n")
-    assert (tmp_path / f"pair.uai.{task}").read_text() == text
+    assert (tmp_path / f"pair.uai.{task}").read_text("utf-8") == text
 
 
 def test_a_published_result(run, public_data):
     model = public_data / "uai" / "Promedus_24.uai"
     ours = run("infer --uai MAR", model, "--evidence", f"{model}.evid").out.split()
-    theirs = model.with_suffix(".uai.MAR").read_text().split()
+    theirs = model.with_suffix(".uai.MAR").read_text("utf-8").split()
     assert ours[0] == theirs[0]
     np.testing.assert_allclose(np.array(ours[1:], float), np.array(theirs[1:], float), atol=1e-6)
 
@@ -246,7 +246,7 @@ def test_lift_takes_named_evidence_and_streams(run):
 def test_a_pace_solver_prints_only_the_decomposition(run, file_with):
     text = "p tw 3 2\n1 2\n2 3\n"
     cw.write(cw.triangulate(cw.read(file_with("g.gr", text))), path := file_with("g.td", ""))
-    assert run("triangulate - --format gr --output -", stdin=text).out == path.read_text()
+    assert run("triangulate - --format gr --output -", stdin=text).out == path.read_text("utf-8")
     assert parsed(run("triangulate - --format gr --output - --json", stdin=text))["width"] == 1
 
 
@@ -258,6 +258,6 @@ def test_only_a_bare_dash_is_a_stream(run, file_with, name):
 
 def test_the_manual_s_session(run, monkeypatch):
     monkeypatch.chdir(ROOT)
-    page = (ROOT / "docs" / "command.md").read_text()
+    page = (ROOT / "docs" / "command.md").read_text("utf-8")
     line, _, shown = page.split("```console\n$ chordwise ")[1].partition("\n")
     assert run(line).out == shown.partition("```")[0]

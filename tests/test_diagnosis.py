@@ -89,7 +89,9 @@ def test_too_many_entangled_findings_are_refused():
 
 
 def test_appendicitis_from_its_fourteen_likeliest_symptoms(public_data):
-    with (public_data / "bn2o" / "HealthKnowledgeGraph.csv").open(newline="") as stream:
+    with (public_data / "bn2o" / "HealthKnowledgeGraph.csv").open(
+        newline="", encoding="utf-8"
+    ) as stream:
         _, *rows = csv.reader(stream)
     edges = [
         (("disease", disease), symptom, float(weight))

@@ -146,7 +146,7 @@ path, stem = sys.argv[1:]
 model = cw.read(path)
 marginals = cw.infer(model, cw.read_evidence(stem + ".evid")).marginals().values()
 ours = np.concatenate([[len(marginals)], *([len(each), *each] for each in marginals)])
-published = np.array(pathlib.Path(stem + ".MAR").read_text().split()[1:], float)
+published = np.array(pathlib.Path(stem + ".MAR").read_text("utf-8").split()[1:], float)
 print(np.abs(ours - published).max())
 """
 PUBLISHED = {

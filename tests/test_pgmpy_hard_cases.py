@@ -52,7 +52,7 @@ def test_naive_bayes_with_many_features(engine):
 
 def test_alchemy_equals_its_published_marginals(public_data):
     model = cw.read(public_data / "uai" / "Alchemy_11.uai")
-    numbers = (public_data / "uai" / "Alchemy_11.uai.MAR").read_text().split()[2:]
+    numbers = (public_data / "uai" / "Alchemy_11.uai.MAR").read_text("utf-8").split()[2:]
     expected, network = np.array(numbers, float).reshape(-1, 3)[:, 1:], markov(model)
     answers = [ours.BeliefPropagation(network).query(model.variables, joint=False)]
     with pytest.warns(RuntimeWarning, match="normalised"):
@@ -131,7 +131,7 @@ def test_constant_columns_keep_cliques_small():
 
 def test_evidence_makes_a_model_without_a_tree_easy(public_data):
     model = cw.read(public_data / "uai" / "fs-07.uai")
-    numbers = list(map(int, (public_data / "uai" / "fs-07.uai.evid").read_text().split()))
+    numbers = list(map(int, (public_data / "uai" / "fs-07.uai.evid").read_text("utf-8").split()))
     evidence = dict(zip(numbers[1::2], numbers[2::2], strict=True))
     free = [v for v in model.variables if v not in evidence][:3]
     with ours.patch():

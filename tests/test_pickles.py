@@ -30,7 +30,7 @@ print(json.dumps(list(map(stored.shown, values))))
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_released_pickle_loads_whole_in_a_fresh_interpreter(path):
     loaded = json.loads(run_python(LOAD, path, Path(__file__).parent))
-    assert loaded == json.loads(path.with_suffix(".json").read_text())
+    assert loaded == json.loads(path.with_suffix(".json").read_text("utf-8"))
 
 
 def test_each_group_has_released_pickles():

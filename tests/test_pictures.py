@@ -52,7 +52,7 @@ def test_labels_stay_text():
 @pytest.mark.parametrize("command", ["triangulate", "infer", "lift"])
 def test_the_plot_option(command, greenhouse, tmp_path, capsys):
     assert main([command, str(greenhouse), "--plot", str(tmp_path / "p.svg")]) == 0
-    assert "<svg" in (tmp_path / "p.svg").read_text()
+    assert "<svg" in (tmp_path / "p.svg").read_text("utf-8")
     capsys.readouterr()
     assert main([command, str(greenhouse), "--plot", str(tmp_path / "p.doc")]) == 2
     assert capsys.readouterr().out == ""

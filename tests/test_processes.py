@@ -60,10 +60,20 @@ ENDLESS = {
 }
 
 
+def press_ctrl_c():
+    if sys.platform == "win32":
+        # There, os.kill would end the process.
+        signal.raise_signal(signal.SIGINT)
+    else:
+        os.kill(os.getpid(), signal.SIGINT)
+
+
 @pytest.mark.parametrize("name", ENDLESS)
 def test_long_calls_release_the_gil_and_stop_on_ctrl_c(name):
+    if name == "study" and sys.platform == "win32":
+        pytest.skip("on Windows, a signal does not end a wait for threads")
     # The timer's thread can only send the signal if the call lets go of the GIL.
-    timer = threading.Timer(0.4, os.kill, (os.getpid(), signal.SIGINT))
+    timer = threading.Timer(0.4, press_ctrl_c)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     try:
@@ -114,6 +124,7 @@ def test_a_child_process_infers_after_its_parent_did(start):
         assert pool.submit(threaded_marginals, engine).result(timeout=60) == expected
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals to a child")
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGTERM, 0), (signal.SIGINT, 130)])
 def test_the_command_prints_its_best_tree_when_it_is_stopped(stop, status, tmp_path):
     graph, source = tangle(300), tmp_path / "graph.gr"

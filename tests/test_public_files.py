@@ -93,7 +93,9 @@ def test_genies_tables_equal_pgmpys(public_data):
 def test_formulas_join_the_variables_of_each_clause(public_data):
     for name, count in [("50-10-1-q.cnf", 460), ("mc2024_track4_049.cnf", 1216)]:
         path = public_data / "cnf" / name
-        rows = [line.split() for line in path.read_text().splitlines() if line[0] not in "cp"]
+        rows = [
+            line.split() for line in path.read_text("utf-8").splitlines() if line[0] not in "cp"
+        ]
         clauses = [[abs(int(literal)) for literal in row[:-1]] for row in rows]
         assert cw.read(path) == cw.Graph.from_scopes(clauses, nodes=range(1, count + 1))
 
@@ -113,7 +115,7 @@ def test_public_networks_are_normalised(public_data):
 
 
 def test_no_result_beats_a_published_optimum(public_data):
-    with (public_data / "known.tsv").open() as stream:
+    with (public_data / "known.tsv").open(encoding="utf-8") as stream:
         rows = [row for row in csv.DictReader(stream, delimiter="\t") if row["status"] == "optimal"]
     assert rows
     for row in rows:

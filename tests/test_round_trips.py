@@ -33,7 +33,9 @@ def test_pace_graphs_and_decompositions(tmp_path, graph):
     result = cw.triangulate(graph)
     cw.write(result, tmp_path / "t.td")
     header, *rows = (
-        line.split() for line in (tmp_path / "t.td").read_text().splitlines() if line[0] != "c"
+        line.split()
+        for line in (tmp_path / "t.td").read_text("utf-8").splitlines()
+        if line[0] != "c"
     )
     bags = [set(map(int, row[2:])) for row in rows if row[0] == "b"]
     edges = [(int(row[0]) - 1, int(row[1]) - 1) for row in rows if row[0] != "b"]
@@ -56,7 +58,7 @@ def test_csv(tmp_path, edges, delimiter):
 def test_labels_stay_text_in_dot(tmp_path, make):
     model = cw.FactorGraph([(['"]; x -- y [', "\\N\n&lt;\\"], np.ones((2, 2)))])
     cw.write(make(model), tmp_path / "g.dot")
-    text = (tmp_path / "g.dot").read_text()
+    text = (tmp_path / "g.dot").read_text("utf-8")
     assert r"\\\\N\\n&amp;lt;" in text
     outside_quotes = re.sub(r'"(\\.|[^"\\])*"', "", text)
     assert not set(outside_quotes) & set('"y&\\')
@@ -67,7 +69,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     path.write_text("old")
     with refused(TypeError, "needs a Triangulation"):
         cw.write(cw.Graph([]), path)
-    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("t.td", "old")]
+    assert [(each.name, each.read_text("utf-8")) for each in tmp_path.iterdir()] == [
+        ("t.td", "old")
+    ]
 
 
 @pytest.mark.parametrize("suffix", ["net", "xml", "xdsl"])

@@ -157,7 +157,7 @@ def test_exact_returns_its_best_when_it_cannot_finish():
 
 
 def test_published_optima_are_found_and_proved(public_data):
-    with (public_data / "known.tsv").open() as stream:
+    with (public_data / "known.tsv").open(encoding="utf-8") as stream:
         rows = [
             row
             for row in csv.reader(stream, delimiter="\t")

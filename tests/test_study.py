@@ -90,7 +90,7 @@ def test_the_command_on_files(greenhouse, tmp_path, capsys):
     arguments = [greenhouse, "--methods", "mcs,auto", "-o", table, "--plot", picture]
     assert main(["study", *map(str, arguments)]) == 0
     assert "observations" in capsys.readouterr().out
-    assert table.read_text().startswith("graph,minfill,mcs,auto,r_mcs,r_auto")
+    assert table.read_text("utf-8").startswith("graph,minfill,mcs,auto,r_mcs,r_auto")
     assert picture.read_bytes().startswith(b"\x89PNG")
 
 
