@@ -14,6 +14,7 @@ import chordwise
 # A page that is missing here fails the build.
 CONTENTS = {
     "Manual": [
+        "docs/tutorial",
         "docs/triangulation",
         "docs/inference",
         "docs/belief-propagation",
