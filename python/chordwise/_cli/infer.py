@@ -36,7 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_evidence_arguments(parser)
     inputs.add_format_arguments(parser)
     choose = parser.add_mutually_exclusive_group().add_argument
-    choose("-v", "--variables", action="append", metavar="A,B", help="default: all; repeatable")
+    choose(
+        "-v",
+        "--variables",
+        action="append",
+        metavar="A,B",
+        help="those to ask about (default: all); repeatable",
+    )
     choose("--query", type=inputs.source, metavar="FILE", help="variables from a UAI query file")
 
     questions = parser.add_argument_group("other questions (choose one)")
@@ -76,7 +82,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a column of --rows to copy that is not evidence; repeatable",
     )
     add("--rows-encoding", metavar="NAME", help="if that of --rows is not --encoding")
-    add("--memory", type=_size, metavar="SIZE", help="such as 500MB; default: half of what is free")
+    add(
+        "--memory",
+        type=_size,
+        metavar="SIZE",
+        help="what tables may take, such as 500MB (default: half of what is free)",
+    )
     add("--threads", type=int, metavar="N", help="default: every core")
     add(
         "--progress",

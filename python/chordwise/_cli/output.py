@@ -56,7 +56,7 @@ def add_output_arguments(parser: argparse.ArgumentParser, formats: str, picture:
         metavar="FILE",
         help=f"save the result: {formats}; - is standard output",
     )
-    add("--plot", type=Path, metavar="FILE", help=f"draw {picture} as .png, .svg or .pdf")
+    add("--plot", type=Path, metavar="FILE", help=f"draw {picture}: .png, .svg or .pdf")
 
 
 def check_plot(options: argparse.Namespace) -> None:

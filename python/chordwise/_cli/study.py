@@ -14,16 +14,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=inputs.source,
         metavar="FILE",
-        help="default: the paper's 1,300 graphs",
+        help="models or graphs; default: 1,300 random two-layer noisy-or networks",
     )
     inputs.add_format_arguments(parser)
     inputs.add_edge_list_arguments(parser)
-    add("--methods", action="append", metavar="A,B", help="default: minwidth,mcs,h1")
-    add("--baseline", default="minfill", metavar="METHOD", help="default: minfill")
+    add(
+        "--methods", action="append", metavar="A,B", help="those to test (default: minwidth,mcs,h1)"
+    )
+    add(
+        "--baseline",
+        default="minfill",
+        metavar="METHOD",
+        help="what to test them against (default: minfill)",
+    )
     add("--runs", type=int, default=10, metavar="K", help="keep the best of K runs (default: 10)")
     add("--seed", type=int, default=0, help="decides the random graphs and runs")
     add("--threads", type=int, metavar="N", help="default: every core")
-    output.add_output_arguments(parser, "every table size as .csv, or else JSON", "plots of r")
+    output.add_output_arguments(
+        parser, "every table size as .csv, or else JSON", "the ratios to the baseline"
+    )
 
 
 def run(options: argparse.Namespace) -> int:

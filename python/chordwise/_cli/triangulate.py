@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--objective",
         choices=["table_size", "width"],
         default="table_size",
-        help="what to minimise",
+        help="what to minimise (default: table_size)",
     )
     add("--states", type=int, metavar="N", help="give every node N states")
     add("--seed", type=int, help="break ties at random")
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--stages",
         action="append",
         metavar="A,B",
-        help="nodes to eliminate after all others; repeatable",
+        help="nodes to eliminate after all others; repeat it for later stages",
     )
     add(
         "--together", action="append", metavar="A,B", help="nodes to keep in one clique; repeatable"
