@@ -1,5 +1,9 @@
 //! Maximum cardinality search, its minimal variant MCS-M, and the chordality test.
 
+mod unreached;
+
+use unreached::Unreached;
+
 use super::{Problem, Stages, Ties};
 use crate::graph::{Graph, Lists, NONE, Vertex};
 use crate::support::limits::ensure_memory;
@@ -56,33 +60,48 @@ pub(crate) fn mcs(
 }
 
 /// A vertex also gains weight if a path of lighter, unnumbered vertices leads to it. Without
-/// stages the triangulation is minimal (Berry, Blair, Heggernes and Peyton). Takes O(nm) time.
+/// stages the triangulation is minimal (Berry, Blair, Heggernes and Peyton).
+///
+/// A step looks only at vertices that have weight, so sparse graphs take far less than the O(nm)
+/// time of the worst case.
 pub(crate) fn mcs_m(problem: &Problem, ties: &Ties, watch: &mut Watch) -> Result<Vec<Vertex>> {
     let graph = problem.graph;
-    let mut reached_from = vec![NONE; graph.vertex_count()];
-    // Reached vertices, by the greatest weight on the lightest path to them, their own included.
+    ensure_memory(64 * graph.vertex_count() + 16 * graph.edge_count())?;
+    let mut unreached = Unreached::new(graph);
+    // The last vertex whose search met each vertex, and crossed each component.
+    let (mut met_by, mut crossed_by) = (vec![NONE; graph.vertex_count()], Vec::new());
+    // Met vertices, by the greatest weight on the lightest path to them, their own included.
     let mut by_bottleneck: Vec<Vec<Vertex>> = vec![Vec::new()];
     search(graph, problem.stages, ties, watch, |chosen, weights, raised| {
+        let is_open = |vertex: Vertex| weights[vertex as usize] != NONE;
         let (mut level, mut pending, mut work) = (0, 0, 0);
+        crossed_by.resize(unreached.component_count(), NONE);
+        raised.extend(graph.neighbours(chosen).iter().filter(|&&each| weights[each as usize] == 0));
         let mut next = Some(chosen);
         while let Some(from) = next {
             work += graph.degree(from);
-            for &vertex in graph.neighbours(from) {
-                let weight = weights[vertex as usize];
-                if weight == NONE
-                    || std::mem::replace(&mut reached_from[vertex as usize], chosen) == chosen
-                {
-                    continue;
+            let mut meet = |vertex: Vertex| {
+                if std::mem::replace(&mut met_by[vertex as usize], chosen) == chosen {
+                    return;
                 }
-                if from == chosen || weight as usize > level {
-                    raised.push(vertex);
-                }
-                let bottleneck = level.max(weight as usize);
+                let weight = weights[vertex as usize] as usize;
+                raised.extend((weight > level).then_some(vertex));
+                let bottleneck = level.max(weight);
                 if bottleneck >= by_bottleneck.len() {
                     by_bottleneck.resize(bottleneck + 1, Vec::new());
                 }
                 by_bottleneck[bottleneck].push(vertex);
                 pending += 1;
+            };
+            for &vertex in graph.neighbours(from).iter().filter(|&&vertex| is_open(vertex)) {
+                match unreached.component(vertex) {
+                    None => meet(vertex),
+                    Some(component) => {
+                        if std::mem::replace(&mut crossed_by[component], chosen) != chosen {
+                            unreached.border(component, is_open).for_each(&mut meet);
+                        }
+                    }
+                }
             }
             while pending > 0 && by_bottleneck[level].is_empty() {
                 level += 1;
@@ -90,7 +109,8 @@ pub(crate) fn mcs_m(problem: &Problem, ties: &Ties, watch: &mut Watch) -> Result
             next = by_bottleneck[level].pop();
             pending -= usize::from(next.is_some());
         }
-        work
+        unreached.reach_around(chosen);
+        work + std::mem::take(&mut unreached.work)
     })
 }
 
