@@ -292,3 +292,17 @@ def test_nan_is_an_error_everywhere(dtype):
 def test_bad_arguments(table, options, kind, message):
     with refused(kind, message):
         cw.find_rearrangement([1], table, **options)
+
+
+@pytest.mark.parametrize("shape", [(70, 3, 2), (67, 100), (2, 131, 2)])
+@pytest.mark.parametrize("dtype", [float, np.float32, np.int8, object])
+def test_long_axes_are_walked_in_strips(shape, dtype):
+    table = np.random.default_rng(0).integers(9, size=shape).astype(dtype)
+    turned = np.ascontiguousarray(table.T)
+    form, axes = cw.canonical_form(table)
+    assert form.dtype == table.dtype
+    assert np.array_equal(form, table.transpose(axes))
+    assert np.array_equal(form, cw.canonical_form(turned)[0])
+    assert np.array_equal(table.transpose(cw.find_rearrangement(turned, table)), turned)
+    turned[(-1,) * len(shape)] += 1
+    assert not cw.are_exchangeable(turned, table, "naive")

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from chordwise import _native
@@ -48,8 +49,11 @@ def buckets(table: ArrayLike) -> dict[tuple[int, ...], list[Any]]:
     """
     table = as_table(table)
     counts, rows = _native.buckets(*encode_together([table]))
-    potentials = rows.tuples(tuple(table.ravel().tolist()))
-    return dict(zip(counts.indices(), map(list, potentials), strict=True))
+    offsets, order = rows.arrays()
+    # Gathering comes first, so that each Python number is made once, in its place.
+    cells = table.ravel()[order]
+    potentials = (cells[start:end].tolist() for start, end in pairwise(offsets.tolist()))
+    return dict(zip(counts.indices(), potentials, strict=True))
 
 
 def degree_of_freedom(table: ArrayLike) -> int:
@@ -261,11 +265,18 @@ def canonical_form(table: ArrayLike) -> tuple[NDArray[Any], tuple[int, ...]]:
     """
     table = as_table(table)
     stored, to_stored = _in_memory_order(table)
-    axes = _native.canonical_axes(encode(stored))
+    *_, are_floats = encoded = encode(stored)
+    axes, codes = _native.canonical_form(encoded)
     axes = axes if to_stored is None else [to_stored[axis] for axis in axes]
-    form = table.transpose(axes).copy()
-    if form.dtype.kind == "f":
-        form += 0.0  # Turns -0.0 into 0.0, so that equal forms also have equal bytes.
+    form = table.transpose(axes)
+    if are_floats and table.dtype.kind != "O":  # numpy's own copy of a large transpose is slow.
+        form = codes.view(np.float64).astype(table.dtype, copy=False).reshape(form.shape)
+    else:
+        form = form.copy()
+        if form.dtype.kind == "f":
+            form += (
+                0.0  # Like the codes, turns -0.0 into 0.0, so that equal forms have equal bytes.
+            )
     return form, tuple(axes)
 
 

@@ -125,12 +125,17 @@ pub fn degree_of_freedom(py: Python, table: Encoded) -> PyResult<BigUint> {
     })
 }
 
-/// The transposition that gives the table's canonical form.
+/// The transposition that gives the table's canonical form, and the codes of that form.
 #[pyfunction]
-pub fn canonical_axes(py: Python, table: Encoded) -> PyResult<Axes> {
-    with_table(py, &table, |table, watch| {
-        Ok(symmetry::canonical_form(table, &vec![0; table.arity()], watch)?.axes)
-    })
+pub fn canonical_form<'py>(
+    py: Python<'py>,
+    table: Encoded,
+) -> PyResult<(Axes, Bound<'py, PyArray1<u64>>)> {
+    let (axes, codes) = with_table(py, &table, |table, watch| {
+        let axes = symmetry::canonical_form(table, &vec![0; table.arity()], watch)?.axes;
+        table.transposed_cells(&axes, watch).map(|codes| (axes, codes))
+    })?;
+    Ok((axes, codes.into_pyarray(py)))
 }
 
 /// For each axis, the lowest axis that it can be swapped with.

@@ -30,7 +30,7 @@ mod _native {
     use crate::errors::set_error_classes;
     #[pymodule_export]
     use crate::factor::{
-        buckets, canonical_axes, classify, colour_passing, commutative_classes, degree_of_freedom,
+        buckets, canonical_form, classify, colour_passing, commutative_classes, degree_of_freedom,
         find_rearrangement, possible_rearrangements, snap,
     };
     #[pymodule_export]

@@ -122,23 +122,30 @@ impl<'a> Table<'a> {
         let mut outer: Vec<_> =
             (0..split).map(|i| (source_strides[axes[i]], target_strides[i], shape[i], 0)).collect();
         outer.sort_unstable();
-        let (mut source, mut target) = (0, 0);
-        'runs: while visit(target, &self.cells[source..], &offsets) {
-            watch.tick(offsets.len())?;
-            for (source_stride, target_stride, range, state) in &mut outer {
-                if *state + 1 < *range {
-                    (*state, source, target) =
-                        (*state + 1, source + *source_stride, target + *target_stride);
-                    continue 'runs;
+        // A long axis is taken in strips, unless it is consecutive here too. A whole run would
+        // touch more cache lines than can stay until the next run needs them.
+        let is_scattered = offsets.len() > 2 * RUN && offsets[1] > 1;
+        let strip = if is_scattered { RUN / 2 } else { offsets.len() };
+        'strips: for (first, offsets) in (0..).step_by(strip).zip(offsets.chunks(strip)) {
+            let (mut source, mut target) = (0, first);
+            'runs: while visit(target, &self.cells[source..], offsets) {
+                watch.tick(offsets.len())?;
+                for (source_stride, target_stride, range, state) in &mut outer {
+                    if *state + 1 < *range {
+                        (*state, source, target) =
+                            (*state + 1, source + *source_stride, target + *target_stride);
+                        continue 'runs;
+                    }
+                    (source, target) =
+                        (source - *state * *source_stride, target - *state * *target_stride);
+                    *state = 0;
                 }
-                (source, target) =
-                    (source - *state * *source_stride, target - *state * *target_stride);
-                *state = 0;
+                continue 'strips;
             }
-            return Ok(true);
+            watch.tick(200)?;
+            return Ok(false);
         }
-        watch.tick(200)?;
-        Ok(false)
+        Ok(true)
     }
 }
 

@@ -30,7 +30,13 @@ struct Probe {
 impl<'a> Unreached<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
         let count = graph.vertex_count();
-        let mut unreached = Self { graph, components: vec![NONE; count], borders: Vec::new(), finders: vec![NONE; count], work: 0 };
+        let mut unreached = Self {
+            graph,
+            components: vec![NONE; count],
+            borders: Vec::new(),
+            finders: vec![NONE; count],
+            work: 0,
+        };
         for first in graph.vertices() {
             if unreached.components[first as usize] == NONE {
                 unreached.flood(first);
@@ -44,13 +50,17 @@ impl<'a> Unreached<'a> {
         self.borders.push(Vec::new());
         self.components[first as usize] = component;
         while let Some(vertex) = stack.pop() {
-            let is_new = |other: &&Vertex| std::mem::replace(&mut self.components[**other as usize], component) == NONE;
+            let is_new = |other: &&Vertex| {
+                std::mem::replace(&mut self.components[**other as usize], component) == NONE
+            };
             stack.extend(self.graph.neighbours(vertex).iter().filter(is_new));
         }
     }
 
     pub(super) fn component(&self, vertex: Vertex) -> Option<usize> {
-        Some(self.components[vertex as usize]).filter(|&each| each != NONE).map(|each| each as usize)
+        Some(self.components[vertex as usize])
+            .filter(|&each| each != NONE)
+            .map(|each| each as usize)
     }
 
     pub(super) fn component_count(&self) -> usize {
@@ -58,10 +68,16 @@ impl<'a> Unreached<'a> {
     }
 
     /// The reached vertices next to `component` that are still open, some more than once.
-    pub(super) fn border(&mut self, component: usize, is_open: impl Fn(Vertex) -> bool) -> impl Iterator<Item = Vertex> {
+    pub(super) fn border(
+        &mut self,
+        component: usize,
+        is_open: impl Fn(Vertex) -> bool,
+    ) -> impl Iterator<Item = Vertex> {
         let border = &mut self.borders[component];
         self.work += border.len();
-        border.retain(|&[own, other]| self.components[own as usize] == component as u32 && is_open(other));
+        border.retain(|&[own, other]| {
+            self.components[own as usize] == component as u32 && is_open(other)
+        });
         border.iter().map(|&[_, other]| other)
     }
 
@@ -84,13 +100,17 @@ impl<'a> Unreached<'a> {
         sides.sort_unstable();
         sides.dedup();
         for sides in sides.chunk_by(|a, b| a.0 == b.0).filter(|sides| sides.len() > 1) {
-            self.split(sides.iter().map(|&(_, side)| Probe { found: vec![side], next: 0 }).collect());
+            self.split(
+                sides.iter().map(|&(_, side)| Probe { found: vec![side], next: 0 }).collect(),
+            );
         }
     }
 
     /// Gives new numbers to the pieces that `probes` start in, but for one that is still growing.
     fn split(&mut self, mut probes: Vec<Probe>) {
-        (0..).zip(&probes).for_each(|(number, probe)| self.finders[probe.found[0] as usize] = number);
+        (0..)
+            .zip(&probes)
+            .for_each(|(number, probe)| self.finders[probe.found[0] as usize] = number);
         // Probes that have met form a piece. Its root counts those of them that are still running.
         let mut links = Vec::from_iter((0..probes.len()).map(Node::new));
         let (mut running_in, mut growing) = (vec![1; probes.len()], probes.len());
@@ -99,7 +119,9 @@ impl<'a> Unreached<'a> {
             let (probe, piece) = (&mut probes[number], find(&mut links, Node::new(number)));
             let neighbours = self.graph.neighbours(probe.found[probe.next]);
             self.work += 4 + neighbours.len();
-            for &other in neighbours.iter().filter(|&&other| self.components[other as usize] != NONE) {
+            for &other in
+                neighbours.iter().filter(|&&other| self.components[other as usize] != NONE)
+            {
                 let finder = self.finders[other as usize];
                 if finder == NONE {
                     self.finders[other as usize] = number as u32;
