@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from families import instances, lattice, sparse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import (
@@ -181,3 +182,9 @@ def test_hubs_and_long_lists_give_valid_results():
     for method in CRITERIA:
         result = cw.triangulate(graph, method)
         assert result.total_table_size == reference.total_table_size(graph, result.order)
+
+
+@pytest.mark.parametrize("family", [(sparse, 40, 48), (lattice, (7, 7), 0.7)])
+def test_mcs_m_follows_its_definition_as_graphs_fall_apart(family):
+    for graph in instances(*family, count=15):
+        reference.check_mcs_order(graph, cw.triangulate(graph, "mcs_m").order, minimal=True)

@@ -124,7 +124,7 @@ SIZE = 200_000
 STEPS = np.arange(1, SIZE)
 
 
-@pytest.mark.parametrize("method", sorted({*METHODS, "exact"} - {"mcs_m"}))
+@pytest.mark.parametrize("method", [*METHODS, "exact"])
 @pytest.mark.parametrize(
     ("edges", "width"),
     [
