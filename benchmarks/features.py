@@ -6,6 +6,7 @@ Usage: python benchmarks/features.py [NAME...]; names select features by substri
 """
 
 import gzip
+import lzma
 import pickle
 import subprocess
 import sys
@@ -18,11 +19,14 @@ import igraph
 import networkx as nx
 import numpy as np
 import opt_einsum
+import pandas as pd
 import pgmpy.inference as stock
 import pyagrum
+import scipy.io
 from harness import DATA, data_files, duration, race, row
 from pgmpy.factors.discrete import TabularCPD
 from pgmpy.models import DiscreteBayesianNetwork
+from tensor_networks import on_edges
 from with_networkx import to_networkx
 
 import chordwise as cw
@@ -32,6 +36,8 @@ from chordwise import bn2o, plot, study
 from chordwise.einsum import Optimizer
 
 USUAL = 500
+# Rows of evidence stay the same in number, as the model grows.
+ROWS = 200
 
 
 class Inputs:
@@ -59,6 +65,24 @@ class Inputs:
         self.noisy_or = bn2o.random_bn2o(size // 10, size, 5, seed=1)
         self.small_graphs = [bn2o.random_bn2o(20, 30, 4, i).brod_graph() for i in range(size // 10)]
         self.einsum = [set(scope) for scope, _ in factors], set(), dict(self.model.states)
+        self.evidence = {f"v{index}": 1 for index in range(0, size, 10)}
+        self.engine = cw.Engine(self.model)
+        cells = self.random.choice([0, 1, np.nan], (ROWS, len(self.evidence)))
+        self.rows = pd.DataFrame(cells, columns=list(self.evidence))
+        self.learned = [
+            table * self.random.uniform(1, 1.01, (2, 2, 2))
+            for table in [self.table[0].ravel()[:8].reshape(2, 2, 2) + 1] * size
+        ]
+        self.tensors = on_edges(nx.random_regular_graph(3, size // 5, seed=1))
+
+    def infer(self):
+        return cw.infer(self.model, self.evidence)
+
+    def agrum_marginals(self, method):
+        inference = method(self.agrum)
+        inference.setEvidence(self.evidence)
+        inference.makeInference()
+        return [inference.posterior(node) for node in self.agrum.nodes()]
 
     @cached_property
     def pgmpy(self):
@@ -81,6 +105,17 @@ class Inputs:
             cw.write(self.model, path)
         elif suffix == "edges":
             nx.write_edgelist(self.networkx, path, data=False)
+        elif suffix == "adjlist":
+            nx.write_adjlist(self.networkx, path)
+        elif suffix == "mtx":
+            scipy.io.mmwrite(path, nx.to_scipy_sparse_array(self.networkx))
+        elif suffix == "cnf":
+            clauses = [" ".join(f"{int(v[1:]) + 1}" for v in scope) for scope, _ in self.factors]
+            path.write_text(f"p cnf {self.size} {self.size}\n" + " 0\n".join([*clauses, ""]))
+        elif suffix == "bif.xz":
+            path.write_bytes(lzma.compress(Path(self.file("bif")).read_bytes()))
+        elif suffix == "cases.csv":
+            self.rows.astype("Int64").to_csv(path, index=False)
         else:
             pyagrum.saveBN(self.agrum, str(path))
         return str(path)
@@ -153,6 +188,28 @@ FEATURES = {
         for name in ("buckets", "degree_of_freedom", "canonical_form", "commutative_arguments")
     },
     "group_exchangeable": (lambda x: cw.group_exchangeable(table for _, table in x.factors),),
+    "group_exchangeable with rtol": (
+        lambda x: cw.group_exchangeable(x.learned, rtol=0.02, up_to_scale=True),
+    ),
+    "colour_passing with rtol": (lambda x: cw.colour_passing(x.model, rtol=0.01).variable_groups,),
+    "given": (lambda x: x.model.given(x.evidence),),
+    "infer marginals": (
+        lambda x: x.infer().marginals(),
+        "pyAgrum",
+        lambda x: x.agrum_marginals(pyagrum.LazyPropagation),
+    ),
+    "infer log_evidence": (lambda x: x.infer().log_evidence,),
+    "infer joint": (lambda x: x.infer().joint(["v1", f"v{x.size - 1}"]),),
+    "infer most_probable": (lambda x: x.infer().most_probable(),),
+    "infer 100 samples": (lambda x: x.infer().sample(100, seed=0),),
+    "Engine, a new case": (lambda x: x.engine.infer(x.evidence).marginals(),),
+    "Engine, rows": (lambda x: x.engine.infer_rows(x.rows).marginals(),),
+    "Engine, most probable rows": (lambda x: x.engine.most_probable_rows(x.rows),),
+    "belief_propagation": (
+        lambda x: cw.belief_propagation(x.model, x.evidence).marginals(),
+        "pyAgrum",
+        lambda x: x.agrum_marginals(pyagrum.LoopyBeliefPropagation),
+    ),
     "colour_passing": (lambda x: cw.colour_passing(x.model).variable_groups,),
     **{
         f"nx {name}": with_networkx(name, "networkx")
@@ -176,17 +233,26 @@ FEATURES = {
         "greedy",
         lambda x: opt_einsum.paths.greedy(*x.einsum),
     ),
+    "einsum slicing": (lambda x: Optimizer(max_size=2 ** (x.size // 70 + 4)).search(*x.tensors),),
+    "bn2o posteriors": (
+        lambda x: x.noisy_or.posteriors({f"v{i}": i < 8 for i in range(x.size // 5)}),
+    ),
     "random_bn2o, brod_graph": (lambda x: bn2o.random_bn2o(x.size, x.size, 5, 0).brod_graph(),),
     "bn2o factor_graph": (lambda x: x.noisy_or.factor_graph({"v0": 1}),),
     "thumbnails": (lambda x: bn2o.thumbnails(x.noisy_or, 10),),
     "study": (lambda x: study.compare(x.small_graphs).tests,),
     **{
         f"read {suffix}": reading(suffix, "pyAgrum", pyagrum.loadBN)
-        for suffix in ("bif", "net", "bifxml")
+        for suffix in ("bif", "net", "bifxml", "xdsl")
     },
     "read edges": reading("edges", "igraph", igraph.Graph.Read_Ncol),
     "read gr": reading("gr", "goatd", lambda path: goatd.Graph.from_gr(Path(path).read_text())),
-    "read uai": (lambda x: cw.read(x.file("uai")),),
+    "read adjlist": reading("adjlist", "networkx", nx.read_adjlist),
+    "read mtx": reading("mtx", "SciPy", scipy.io.mmread),
+    **{
+        f"read {suffix}": (lambda x, suffix=suffix: cw.read(x.file(suffix)),)
+        for suffix in ("uai", "cnf", "bif.xz")
+    },
     "write uai": (lambda x: cw.write(x.model, x.folder / "out.uai"),),
     **{
         f"write {suffix}": (
@@ -200,8 +266,12 @@ FEATURES = {
     "command --version": (lambda _: command("--version"),),
     **{
         f"command {name}": (lambda x, name=name: command(name, x.file("bif"), "--json"),)
-        for name in ("triangulate", "lift", "study")
+        for name in ("triangulate", "infer", "lift", "study")
     },
+    "command infer --approximate": (lambda x: command("infer", x.file("bif"), "--approximate"),),
+    "command infer --rows": (
+        lambda x: command("infer", x.file("bif"), "--rows", x.file("cases.csv")),
+    ),
 }
 
 

@@ -7,10 +7,14 @@ would raise KeyboardInterrupt, so the longest gap between two is the worst wait 
 import signal
 import tempfile
 import time
+from itertools import combinations
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 from harness import data_files, duration, name_of, read, row
+from propagation import smokers
+from tensor_networks import lattice, on_edges
 
 import chordwise as cw
 from chordwise.einsum import Optimizer
@@ -34,6 +38,15 @@ def ctrl_c(folder):
     turned, result = np.ascontiguousarray(table.T), cw.triangulate(road, "minwidth")
     edges, chain = list(road.edges), [(i, i + 1) for i in range(200_000)]
     (folder / "g.csv").write_text("".join(f"{u},{v}\n" for u, v in edges))
+    random = np.random.default_rng(0)
+    expander, social = on_edges(nx.random_regular_graph(3, 4000, 0)), cw.FactorGraph(smokers(1000))
+    dense = cw.FactorGraph((pair, random.random((2, 2))) for pair in combinations(range(28), 2))
+    rows = {variable: random.choice([0, np.nan], 2000) for variable in small.variables[::20]}
+    tables, one_table = (
+        list(random.uniform(0.1, 1, (200_000, 2, 2))),
+        cw.FactorGraph([(range(22), table)]),
+    )
+    learned = cw.FactorGraph(zip(chain, tables, strict=True))
     calls = {
         "Graph": lambda: cw.Graph(edges),
         "minfill": lambda: cw.triangulate(road, "minfill").total_table_size,
@@ -49,6 +62,19 @@ def ctrl_c(folder):
         "canonical_form": lambda: cw.canonical_form(table),
         "buckets": lambda: cw.buckets(table),
         "colour_passing": lambda: cw.colour_passing(model).variable_groups,
+        "einsum search": lambda: Optimizer(time_limit=3)(*expander),
+        "einsum sweeps": lambda: Optimizer()(*lattice(150, 150)),
+        "einsum slicing": lambda: Optimizer(max_size=2**30).search(*expander),
+        "infer": lambda: cw.infer(dense, threads=1).marginals(),
+        "infer, conditioning": lambda: cw.infer(dense, memory=10**7).sample(10),
+        "infer_rows": lambda: cw.Engine(small).infer_rows(rows),
+        "given": lambda: social.given({}),
+        "belief_propagation": lambda: cw.belief_propagation(social).marginals(),
+        "  on the ground": lambda: cw.belief_propagation(social, lifted=False, iterations=20),
+        "  on one large table": lambda: cw.belief_propagation(one_table, iterations=3, tolerance=0),
+        "  with rtol": lambda: cw.belief_propagation(learned, rtol=0.01, iterations=1),
+        "colour_passing, rtol": lambda: cw.colour_passing(learned, rtol=0.01, up_to_scale=True),
+        "group_exchangeable": lambda: cw.group_exchangeable(tables, rtol=0.01),
         "read": lambda: cw.read(folder / "g.csv"),
         "write": lambda: cw.write(result, folder / "t.td"),
     }
