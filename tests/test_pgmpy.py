@@ -284,3 +284,15 @@ def test_public_networks_agree_with_stock_elimination(public_data, name):
         belief.values.sum() == pytest.approx(1, abs=1e-3)
         for belief in inference.clique_beliefs.values()
     )
+
+
+@pytest.mark.parametrize("engine", [*ENGINES, ours.DBNInference, ours.junction_tree])
+def test_what_is_no_model_is_refused_by_name(engine):
+    with pytest.raises(cw.InputTypeError, match="not list"):
+        engine([("rain", "wet")])
+
+
+@pytest.mark.parametrize("name", HEURISTICS)
+def test_the_cost_of_an_unknown_node_is_refused(name):
+    with pytest.raises(ours.UnknownVariableError, match="unknown node 'snow'"):
+        getattr(ours, name)(DiscreteBayesianNetwork([("rain", "wet")])).cost("snow")

@@ -137,12 +137,33 @@ _patcher = Patcher(_apply)
 def patch() -> Patch:
     """Gives mbi's size check and its fit the same tree, which is never larger than mbi's own.
 
-    It reaches names that were imported earlier, and every thread, and it clears JAX's caches. Use
-    the result as a context manager, or end the patch with its `undo()` or with `unpatch()`.
+    It reaches names that were imported earlier, and every thread, and it clears JAX's caches. Keep
+    it on for both the check and the fit.
+
+    Returns:
+        A context manager that ends the patch, as do its `undo()` and `unpatch()`.
+
+    Examples:
+        >>> import chordwise.mbi
+        >>> from mbi import Domain
+        >>> from mbi.junction_tree import hypothetical_model_size
+        >>> domain = Domain("abcdef", [100, 10, 100, 100, 2, 100])
+        >>> cliques = [tuple(pair) for pair in "ab ac ad bf cd cf de ef".split()]
+        >>> round(hypothetical_model_size(domain, cliques))  # Megabytes.
+        764
+        >>> with chordwise.mbi.patch():
+        ...     round(hypothetical_model_size(domain, cliques))
+        18
     """
     return _patcher.start()
 
 
 def unpatch() -> None:
-    """Ends every patch."""
+    """Ends every patch of mbi. Without one, it does nothing.
+
+    Examples:
+        >>> from chordwise.mbi import patch, unpatch
+        >>> first, second = patch(), patch()
+        >>> unpatch()
+    """
     _patcher.end_all()

@@ -1,6 +1,6 @@
 """networkx's triangulation functions, with its signatures, return shapes and exceptions.
 
-This module is also the networkx backend `chordwise`.
+Self loops are ignored. This module is also the networkx backend `chordwise`.
 """
 
 from collections.abc import Hashable, Iterator
@@ -48,24 +48,87 @@ def _decomposition(G: nx.Graph, method: str) -> tuple[int, nx.Graph]:
 
 
 def treewidth_min_fill_in(G: nx.Graph) -> tuple[int, nx.Graph]:
-    """The width and tree decomposition that min-fill gives, identical to networkx's.
+    """Finds a tree decomposition by min-fill. The result is identical to networkx's.
 
-    >>> width, tree = treewidth_min_fill_in(nx.cycle_graph(4))
-    >>> width, [sorted(bag) for bag in tree]
-    (2, [[1, 2, 3], [0, 1, 3]])
+    A tree decomposition is a tree of bags of nodes, in which each edge lies within a bag and the
+    bags that hold any one node are connected. Min-fill always eliminates the node whose neighbours
+    lack the fewest edges between them.
+
+    Args:
+        G: An undirected graph.
+
+    Returns:
+        The width, which is the size of the largest bag less one, and the tree, of frozensets.
+
+    Raises:
+        networkx.NetworkXNotImplemented: If `G` is directed or a multigraph.
+
+    Examples:
+        >>> import networkx as nx
+        >>> from chordwise.networkx import treewidth_min_fill_in
+        >>> width, tree = treewidth_min_fill_in(nx.cycle_graph(4))
+        >>> width, [sorted(bag) for bag in tree]
+        (2, [[1, 2, 3], [0, 1, 3]])
+
+    References:
+        Bodlaender and Koster, "Treewidth computations I. Upper bounds", Information and Computation
+        208 (2010).
     """
     return _decomposition(G, "minfill")
 
 
 def treewidth_min_degree(G: nx.Graph) -> tuple[int, nx.Graph]:
-    """The width and tree decomposition that min-degree gives, with ties to the earliest node."""
+    """Finds a tree decomposition by always eliminating the node with the fewest neighbours.
+
+    Ties go to the earliest node, so the width can differ from networkx's.
+
+    Args:
+        G: An undirected graph.
+
+    Returns:
+        The width and the tree, as `treewidth_min_fill_in` gives them.
+
+    Raises:
+        networkx.NetworkXNotImplemented: If `G` is directed or a multigraph.
+
+    Examples:
+        >>> import networkx as nx
+        >>> from chordwise.networkx import treewidth_min_degree
+        >>> treewidth_min_degree(nx.petersen_graph())[0]
+        4
+
+    References:
+        Bodlaender and Koster, "Treewidth computations I. Upper bounds", Information and Computation
+        208 (2010).
+    """
     return _decomposition(G, "minwidth")
 
 
 def complete_to_chordal_graph(G: nx.Graph) -> tuple[nx.Graph, dict[Hashable, int]]:
-    """A copy of `G` minimally triangulated by MCS-M, and each node's number, as in networkx.
+    """Makes a graph chordal by MCS-M. The result is identical to networkx's.
 
-    The numbers are all zero if `G` is already chordal.
+    The triangulation is minimal: without any one of the added edges, it would not be chordal.
+
+    Args:
+        G: An undirected graph. It is left unchanged.
+
+    Returns:
+        A copy of `G` with the added edges, and each node's place in the elimination order, from 1.
+        The places are all zero if `G` is already chordal.
+
+    Raises:
+        networkx.NetworkXNotImplemented: If `G` is directed or a multigraph.
+
+    Examples:
+        >>> import networkx as nx
+        >>> from chordwise.networkx import complete_to_chordal_graph
+        >>> completed, places = complete_to_chordal_graph(nx.cycle_graph(4))
+        >>> completed.has_edge(1, 3), places
+        (True, {0: 4, 1: 3, 2: 1, 3: 2})
+
+    References:
+        Berry, Blair, Heggernes and Peyton, "Maximum cardinality search for computing minimal
+        triangulations of graphs", Algorithmica 39 (2004).
     """
     _refuse(G)
     graph, completed, alpha = from_networkx(G), G.copy(), dict.fromkeys(G, 0)
@@ -77,9 +140,24 @@ def complete_to_chordal_graph(G: nx.Graph) -> tuple[nx.Graph, dict[Hashable, int
 
 
 def junction_tree(G: nx.Graph) -> nx.Graph:
-    """The junction tree of MCS-M's triangulation, or a forest if `G` is disconnected.
+    """Builds the junction tree of MCS-M's triangulation, or a forest if `G` is disconnected.
 
-    Its nodes are sorted tuples whose `type` is "clique" or "sepset". A directed graph is moralised.
+    Between two neighbouring cliques lies their sepset, the nodes that they share.
+
+    Args:
+        G: A graph. A directed one is moralised.
+
+    Returns:
+        A graph of sorted tuples, whose attribute `type` is "clique" or "sepset".
+
+    Raises:
+        networkx.NetworkXNotImplemented: If `G` is a multigraph.
+
+    Examples:
+        >>> import networkx as nx
+        >>> from chordwise.networkx import junction_tree
+        >>> sorted(junction_tree(nx.path_graph(3)).nodes(data="type"))
+        [((0, 1), 'clique'), ((1,), 'sepset'), ((1, 2), 'clique')]
     """
     _refuse(G, directed=False)
     graph = from_networkx(G)
@@ -109,7 +187,28 @@ def _sorted(nodes: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def is_chordal(G: nx.Graph) -> bool:
-    """Whether every cycle of four or more nodes has a chord."""
+    """Tests whether every cycle of four or more nodes has a chord.
+
+    Args:
+        G: An undirected graph.
+
+    Returns:
+        Whether it is chordal.
+
+    Raises:
+        networkx.NetworkXNotImplemented: If `G` is directed or a multigraph.
+
+    Examples:
+        >>> import networkx as nx
+        >>> from chordwise.networkx import is_chordal
+        >>> is_chordal(nx.cycle_graph(3)), is_chordal(nx.cycle_graph(4))
+        (True, False)
+
+    References:
+        Tarjan and Yannakakis, "Simple linear-time algorithms to test chordality of graphs, test
+        acyclicity of hypergraphs, and selectively reduce acyclic hypergraphs", SIAM Journal on
+        Computing 13 (1984).
+    """
     _refuse(G)
     return _is_chordal(from_networkx(G))
 
@@ -122,7 +221,24 @@ def _perfect_elimination(G: nx.Graph) -> Triangulation:
 
 
 def chordal_graph_cliques(G: nx.Graph) -> Iterator[frozenset[Hashable]]:
-    """Yields the maximal cliques of a chordal graph."""
+    """Lists the maximal cliques of a chordal graph. Errors come when the first is asked for.
+
+    Args:
+        G: An undirected graph.
+
+    Yields:
+        Each maximal clique.
+
+    Raises:
+        networkx.NetworkXError: If `G` is not chordal, or is one node with a self loop.
+        networkx.NetworkXNotImplemented: If `G` is directed.
+
+    Examples:
+        >>> import networkx as nx
+        >>> from chordwise.networkx import chordal_graph_cliques
+        >>> sorted(map(sorted, chordal_graph_cliques(nx.lollipop_graph(3, 1))))
+        [[0, 1, 2], [2, 3]]
+    """
     _refuse(G, multigraph=False)
     # Self loops are otherwise ignored, but networkx's tests require this error.
     if len(G) == 1 and G.number_of_edges():
@@ -131,7 +247,24 @@ def chordal_graph_cliques(G: nx.Graph) -> Iterator[frozenset[Hashable]]:
 
 
 def chordal_graph_treewidth(G: nx.Graph) -> int:
-    """The treewidth of a chordal graph."""
+    """Computes the treewidth of a chordal graph.
+
+    Args:
+        G: An undirected graph.
+
+    Returns:
+        The size of its largest clique less one, which is -1 for the empty graph.
+
+    Raises:
+        networkx.NetworkXError: If `G` is not chordal.
+        networkx.NetworkXNotImplemented: If `G` is directed or a multigraph.
+
+    Examples:
+        >>> import networkx as nx
+        >>> from chordwise.networkx import chordal_graph_treewidth
+        >>> chordal_graph_treewidth(nx.lollipop_graph(4, 2))
+        3
+    """
     _refuse(G)
     return _perfect_elimination(G).width
 

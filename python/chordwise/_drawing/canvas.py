@@ -17,7 +17,13 @@ plain_text = rc_context({"text.parse_math": False, "text.usetex": False})
 
 
 class Figure(_Figure):
-    """A matplotlib figure that shows in a notebook even if pyplot was never imported."""
+    """A matplotlib figure that shows in a notebook even if pyplot was never imported.
+
+    Examples:
+        >>> import io
+        >>> figure = cw.triangulate([("a", "b"), ("b", "c")]).plot()
+        >>> figure.savefig(io.BytesIO(), format="svg")  # Or a file's name.
+    """
 
     # A result's `plot` makes figures without importing the module that publishes this class.
     __module__ = "chordwise.plot"

@@ -6,7 +6,13 @@ from typing import Self
 
 
 class Patch:
-    """One call of `patch`. The library is restored once every patch is undone."""
+    """One call of `patch`, which makes it. The library is restored once every patch is undone.
+
+    Examples:
+        >>> import chordwise.mbi
+        >>> patch = chordwise.mbi.patch()
+        >>> patch.undo()
+    """
 
     def __init__(self, patcher: "Patcher") -> None:
         self._patcher = patcher

@@ -24,7 +24,16 @@ _UNOBSERVED = -1
 
 
 class Auxiliary(NamedTuple):
-    """The label of the node w that the decomposition adds for a bottom node."""
+    """The label of the node w that the rank-one decomposition adds for a bottom node.
+
+    Attributes:
+        finding: That bottom node.
+
+    Examples:
+        >>> from chordwise.bn2o import BN2O, Auxiliary
+        >>> BN2O.from_edges([("flu", "fever", 0.8)]).brod_graph().nodes
+        ('flu', Auxiliary(finding='fever'))
+    """
 
     finding: Hashable
 
@@ -32,15 +41,38 @@ class Auxiliary(NamedTuple):
 class BN2O(Frozen):
     """An immutable network of binary top nodes (diseases) and noisy-or bottom nodes (findings).
 
-    `weights` is a dense or SciPy sparse matrix with a row for each top node and a column for each
-    bottom node. An entry is the probability that the disease alone causes the finding; zero means
-    no edge. `priors` are the diseases' probabilities, and `leaks` the findings' probabilities
-    with no disease: each is one number, a sequence or a mapping. The labels `top` and `bottom`
-    default to "u0", "u1", ... and "v0", "v1", ...
+    A finding is present if its leak or any present disease causes it, and each does so
+    independently.
 
-    >>> network = BN2O([[0.9, 0.2], [0.0, 0.7]], priors=[0.1, 0.2], leaks=0.01)
-    >>> network, network.edges[0]
-    (BN2O(2 top nodes, 2 bottom nodes, 3 edges), ('u0', 'v0', 0.9))
+    Args:
+        weights: A dense or SciPy sparse matrix, with a row for each disease and a column for each
+            finding. An entry is the probability that the disease alone causes the finding; zero
+            means no edge.
+        priors: The diseases' probabilities, as one number, a sequence or a mapping.
+        leaks: The findings' probabilities with no disease, in the same forms.
+        top: The diseases' labels; by default "u0", "u1", ...
+        bottom: The findings' labels; by default "v0", "v1", ...
+
+    Attributes:
+        top: The diseases' labels.
+        bottom: The findings' labels.
+        priors: An array in the order of `top`.
+        leaks: An array in the order of `bottom`.
+
+    Raises:
+        InputError: If a probability is outside [0, 1], a length is wrong, or a label is repeated,
+            even across the layers.
+        InputTypeError: If the probabilities are not real numbers.
+
+    Examples:
+        >>> from chordwise.bn2o import BN2O
+        >>> network = BN2O([[0.9, 0.2], [0.0, 0.7]], priors=[0.1, 0.2], leaks=0.01)
+        >>> network, network.edges[0]
+        (BN2O(2 top nodes, 2 bottom nodes, 3 edges), ('u0', 'v0', 0.9))
+
+    References:
+        Vomlel and Savicky, "An experimental comparison of triangulation heuristics on transformed
+        BN2O networks".
     """
 
     top: Labels
@@ -76,10 +108,27 @@ class BN2O(Frozen):
         top: Iterable[Hashable] | None = None,
         bottom: Iterable[Hashable] | None = None,
     ) -> Self:
-        """From (top node, bottom node, weight) triples. `top` and `bottom` may add lone nodes.
+        """Builds a network from labelled edges.
 
-        >>> BN2O.from_edges([("flu", "fever", 0.8), ("cold", "fever", 0.3)]).top
-        ('flu', 'cold')
+        Args:
+            edges: (disease, finding, weight) triples.
+            priors: As for `BN2O`.
+            leaks: As for `BN2O`.
+            top: All the diseases, which may include some without edges; by default, those of
+                `edges` as they appear.
+            bottom: The same for the findings.
+
+        Returns:
+            The network.
+
+        Raises:
+            InputError: As for `BN2O`, or if an edge is repeated or has an end that is not listed.
+            InputTypeError: If the edges are not such triples.
+
+        Examples:
+            >>> from chordwise.bn2o import BN2O
+            >>> BN2O.from_edges([("flu", "fever", 0.8), ("cold", "fever", 0.3)]).top
+            ('flu', 'cold')
         """
         try:
             sources, targets, weights = tuple(zip(*edges, strict=True)) or ((), (), ())
@@ -130,32 +179,71 @@ class BN2O(Frozen):
         return np.stack([self._rows, len(self.top) + self._columns], axis=1)
 
     def brod_graph(self) -> Graph:
-        """The top nodes and the auxiliary nodes, with {u, w} for each edge (u, v)."""
+        """Builds the base rank-one decomposition (BROD) graph.
+
+        Returns:
+            The top nodes and an `Auxiliary` w for each bottom node v, with {u, w} for each (u, v).
+
+        Examples:
+            >>> from chordwise.bn2o import BN2O
+            >>> BN2O([[0.9], [0.7], [0.2]]).brod_graph()
+            Graph(4 nodes, 3 edges)
+        """
         return graph_from_indices(self._links(), self.top + self._auxiliary)
 
     def rod_graph(self) -> Graph:
-        """The BROD graph, with each bottom node joined to its auxiliary node."""
+        """Builds the rank-one decomposition (ROD) graph.
+
+        Returns:
+            The BROD graph, with each bottom node joined to its auxiliary node.
+
+        Examples:
+            >>> from chordwise.bn2o import BN2O
+            >>> BN2O([[0.9], [0.7], [0.2]]).rod_graph()
+            Graph(5 nodes, 4 edges)
+        """
         auxiliary = len(self.top) + np.arange(len(self.bottom))
         pendants = np.stack([auxiliary, auxiliary + len(self.bottom)], axis=1)
         nodes = self.top + self._auxiliary + self.bottom
         return graph_from_indices(np.concatenate([self._links(), pendants]), nodes)
 
     def moral_graph(self) -> Graph:
-        """The graph of the plain tables: each bottom node forms a clique with its parents."""
+        """Builds the graph of the plain tables.
+
+        Returns:
+            Both layers, where each bottom node forms a clique with its parents.
+
+        Examples:
+            >>> from chordwise.bn2o import BN2O
+            >>> BN2O([[0.9], [0.7], [0.2]]).moral_graph()
+            Graph(4 nodes, 6 edges)
+        """
         return graph_from_indices(self._links(), self.top + self.bottom, directed=True)
 
     def factor_graph(
         self, evidence: Mapping[Any, int] | None = None, *, prune: bool = False
     ) -> FactorGraph:
-        """The rank-one decomposition, in tables of at most four cells, some of them negative.
+        """Builds the rank-one decomposition, in tables of at most four cells, some negative.
 
         Summing out the auxiliary nodes gives the joint probability of the other variables and the
-        `evidence`, which maps nodes to 0 or 1. Observed findings are not variables of the result.
-        With `prune`, only positive findings keep an auxiliary node: negative ones are folded into
-        the priors and unobserved ones dropped, which changes no disease's posterior.
+        evidence.
 
-        >>> BN2O([[0.75]], priors=0.5).factor_graph({"v0": 1}).factors[1].table
-        array([ 1., -1.])
+        Args:
+            evidence: Maps findings, and diseases too, to 0 or 1.
+            prune: Whether only positive findings keep an auxiliary node. Negative ones are then
+                folded into the priors and unobserved ones dropped, which changes no disease's
+                posterior.
+
+        Returns:
+            The model. Observed findings are not among its variables.
+
+        Raises:
+            InputError: If the evidence has an unknown node, or a value other than 0 or 1.
+
+        Examples:
+            >>> from chordwise.bn2o import BN2O
+            >>> BN2O([[0.75]], priors=0.5).factor_graph({"v0": 1}).factors[1].table
+            array([ 1., -1.])
         """
         diseases, findings = np.split(self._observed(evidence), [len(self.top)])
         priors = self._priors_given(diseases)
@@ -190,22 +278,30 @@ class BN2O(Frozen):
         threads: int | None = None,
         progress: Callable[[float], object] | None = None,
     ) -> dict[Hashable, float]:
-        """Each disease's probability of being present, to within 1e-9.
+        """Computes each disease's probability of being present, to within 1e-9.
 
         The work grows with the treewidth of the positive findings' rank-one graph, and hardly with
         the negative findings.
 
         Args:
             evidence: Maps findings, and diseases too, to 0 or 1.
-            memory: As for `chordwise.infer`, like `threads` and `progress`.
+            memory: The most bytes to use, as for `chordwise.infer`.
+            threads: The most threads to use; every core by default.
+            progress: Called with the share of the work that is done.
+
+        Returns:
+            The probabilities, by disease.
 
         Raises:
-            ImpossibleEvidenceError: The evidence has probability zero.
-            LimitError: The positive findings are too many, or too entangled.
+            ImpossibleEvidenceError: If the evidence has probability zero.
+            InputError: If the evidence has an unknown node, or a value other than 0 or 1.
+            LimitError: If the positive findings are too many, or too entangled.
 
-        >>> network = BN2O([[0.9, 0.2], [0.0, 0.7]], priors=[0.1, 0.2], leaks=0.01)
-        >>> round(network.posteriors({"v0": 1, "v1": 0})["u0"], 3)
-        0.889
+        Examples:
+            >>> from chordwise.bn2o import BN2O
+            >>> network = BN2O([[0.9, 0.2], [0.0, 0.7]], priors=[0.1, 0.2], leaks=0.01)
+            >>> round(network.posteriors({"v0": 1, "v1": 0})["u0"], 3)
+            0.889
         """
         diseases, findings = np.split(self._observed(evidence), [len(self.top)])
         edges = Edges(self._rows, self._columns, self._weights)

@@ -12,13 +12,32 @@ from chordwise.bn2o._network import BN2O
 
 
 def random_bn2o(x: int, y: int, e: int, seed: int | None = None) -> BN2O:
-    """`x` top nodes, `y` bottom nodes, and `e * y` edges drawn uniformly without replacement.
+    """Draws a network whose `e * y` edges are chosen uniformly without replacement.
 
-    Weights are uniform in (0, 1], priors in (0, 0.2] and leaks in (0, 0.05]. Without a seed,
-    each call gives another network.
+    Weights are uniform in (0, 1], priors in (0, 0.2] and leaks in (0, 0.05].
 
-    >>> random_bn2o(10, 20, 3, seed=1)
-    BN2O(10 top nodes, 20 bottom nodes, 60 edges)
+    Args:
+        x: The number of top nodes.
+        y: The number of bottom nodes.
+        e: The mean number of parents of a bottom node.
+        seed: Decides the network. Without one, each call gives another.
+
+    Returns:
+        The network.
+
+    Raises:
+        InputError: If a count is negative, or `e` is above `x`.
+        InputTypeError: If an argument is not an integer.
+        LimitError: If `x + 2 * y` or `e * y` is above 50 million.
+
+    Examples:
+        >>> from chordwise.bn2o import random_bn2o
+        >>> random_bn2o(10, 20, 3, seed=1)
+        BN2O(10 top nodes, 20 bottom nodes, 60 edges)
+
+    References:
+        Vomlel and Savicky, "An experimental comparison of triangulation heuristics on transformed
+        BN2O networks".
     """
     x, y, e = integer("x", x, 0), integer("y", y, 0), integer("e", e, 0)
     if e > x:
@@ -40,17 +59,36 @@ def thumbnails(
     rule: Literal["edges", "nodes"] | None = None,
     repeats: int = 10,
 ) -> list[BN2O]:
-    """Small networks with the local structure of a large one.
+    """Draws small networks with the local structure of a large one.
 
     With m top and n bottom nodes, the top is split into `k` intervals that end at floor(m i / k).
-    Each interval gets ceil(n / k) of the bottom nodes that it has edges to, or all of them if
-    there are too few. The rule "edges" shuffles the interval's edges and takes the first distinct
-    end points, which favours findings with many parents; "nodes" takes a uniform subset.
+    Each interval gets ceil(n / k) of the bottom nodes that it has edges to, or all of them if there
+    are too few.
 
-    The list runs by interval, then by rule (both, unless `rule` names one), then by repeat.
+    Args:
+        network: The large network.
+        k: The number of intervals.
+        seed: Decides the draws. With None, each call gives others.
+        rule: "edges" shuffles the interval's edges and takes the first distinct end points, which
+            favours findings with many parents. "nodes" takes a uniform subset. By default, both.
+        repeats: The number of draws for each interval and rule.
 
-    >>> len(thumbnails(random_bn2o(20, 50, 4, seed=1), 2))
-    40
+    Returns:
+        The networks, by interval, then by rule, then by repeat.
+
+    Raises:
+        InputError: If `k` is not from 1 to m, `repeats` is below 1, or the rule is unknown.
+        InputTypeError: If `network` is not a `BN2O`.
+
+    Examples:
+        >>> from chordwise.bn2o import random_bn2o, thumbnails
+        >>> small = thumbnails(random_bn2o(20, 50, 4, seed=1), 2)
+        >>> len(small), len(small[0].top), len(small[0].bottom)
+        (40, 10, 25)
+
+    References:
+        Vomlel and Savicky, "An experimental comparison of triangulation heuristics on transformed
+        BN2O networks".
     """
     if not isinstance(network, BN2O):
         raise InputTypeError(f"expected a BN2O network, not {type(network).__name__}")

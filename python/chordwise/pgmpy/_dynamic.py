@@ -19,9 +19,31 @@ from chordwise.pgmpy._unrolled import Floats, Integers, Slices, Unrolled
 
 
 class DBNInference(stock.DBNInference):
-    """Exact inference on a `DynamicBayesianNetwork`, in time linear in the steps.
+    """Exact inference on a dynamic Bayesian network, in time linear in the steps.
 
     Variables are (name, time) pairs. Each question reads the model as it then is.
+
+    Args:
+        model: A `DynamicBayesianNetwork` with its CPDs.
+
+    Raises:
+        InputError: If a node has no CPD, or two that differ.
+        InputTypeError: If the model is of another class.
+
+    Examples:
+        >>> from chordwise.pgmpy import DBNInference
+        >>> from pgmpy.factors.discrete import TabularCPD
+        >>> from pgmpy.models import DynamicBayesianNetwork
+        >>> model = DynamicBayesianNetwork([(("rain", 0), ("rain", 1))])
+        >>> model.add_cpds(
+        ...     TabularCPD(("rain", 0), 2, [[0.5], [0.5]]),
+        ...     TabularCPD(("rain", 1), 2, [[0.7, 0.3], [0.3, 0.7]], [("rain", 0)], [2]),
+        ... )
+        >>> inference, seen = DBNInference(model), {("rain", 2): 1}
+        >>> inference.forward_inference([("rain", 1)], seen)["rain", 1].values
+        array([0.5, 0.5])
+        >>> inference.query([("rain", 1)], seen)["rain", 1].values
+        array([0.3, 0.7])
     """
 
     def __init__(self, model: Any) -> None:
@@ -37,10 +59,19 @@ class DBNInference(stock.DBNInference):
         evidence: Mapping[Any, Any] | None = None,
         args: str | None = None,
     ) -> dict[Any, DiscreteFactor]:
-        """Filtering: each variable's posterior, given the evidence up to its own time.
+        """Filters: computes each variable's posterior, given the evidence up to its own time.
 
-        With `args="potential"` it gives instead, for each time, the joint posterior of the
-        unobserved variables that the next slice depends on.
+        Args:
+            variables: One or more unobserved (name, time) pairs.
+            evidence: The states of the observed pairs.
+            args: "potential" asks instead, for each time, for the joint posterior of the unobserved
+                variables that the next slice depends on.
+
+        Returns:
+            A factor for each variable, or for each time.
+
+        Raises:
+            InputError: Or a subclass of it, as in `backward_inference`.
         """
         network, asked = _read(self.model, variables, evidence)
         if args == "potential":
@@ -50,7 +81,23 @@ class DBNInference(stock.DBNInference):
     def backward_inference(
         self, variables: Iterable[Any], evidence: Mapping[Any, Any] | None = None
     ) -> dict[Any, DiscreteFactor]:
-        """Smoothing: each variable's posterior, given all the evidence."""
+        """Smooths: computes each variable's posterior, given all the evidence.
+
+        Args:
+            variables: One or more unobserved (name, time) pairs.
+            evidence: The states of the observed pairs.
+
+        Returns:
+            A factor for each variable.
+
+        Raises:
+            ImpossibleEvidenceError: If the evidence has probability zero.
+            InputError: If a time is negative, or a variable is both asked for and observed.
+            InputTypeError: If a variable is not a (name, time) pair.
+            LimitError: If the unrolled network is too large.
+            UnknownStateError: If a variable does not have the state that the evidence gives it.
+            UnknownVariableError: If a name is not in the model.
+        """
         network, asked = _read(self.model, variables, evidence)
         steps = len(network.observed) // network.slices.size
         return _as_factors(network.slices, asked, network.marginals(asked, steps))
@@ -61,7 +108,19 @@ class DBNInference(stock.DBNInference):
         evidence: Mapping[Any, Any] | None = None,
         args: str = "exact",
     ) -> dict[Any, DiscreteFactor]:
-        """The same as `backward_inference`."""
+        """The same as `backward_inference`.
+
+        Args:
+            variables: One or more unobserved (name, time) pairs.
+            evidence: The states of the observed pairs.
+            args: Must be "exact".
+
+        Returns:
+            A factor for each variable.
+
+        Raises:
+            InputError: If `args` is anything else, or as in `backward_inference`.
+        """
         if args != "exact":
             raise InputError(f"args must be 'exact', not {args!r}")
         return self.backward_inference(variables, evidence)

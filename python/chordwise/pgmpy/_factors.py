@@ -12,7 +12,7 @@ from pgmpy.factors.discrete import DiscreteFactor
 from pgmpy.models import DiscreteBayesianNetwork, DynamicBayesianNetwork
 
 from chordwise._model import pgmpy_models
-from chordwise._support import InputError, as_array
+from chordwise._support import InputError, as_array, refusal
 
 # How far pgmpy lets a column of a CPD be from summing to 1.
 _SUM_TOLERANCE = 0.01
@@ -21,7 +21,16 @@ _SHORT_DIGITS = 12
 
 
 class UnsupportedModelError(InputError, NotImplementedError):
-    """pgmpy raises NotImplementedError for a model that is not discrete."""
+    """A model is not discrete. It is also the `NotImplementedError` that pgmpy raises.
+
+    Examples:
+        >>> from chordwise.pgmpy import VariableElimination
+        >>> from pgmpy.models import LinearGaussianBayesianNetwork
+        >>> model = LinearGaussianBayesianNetwork.get_random(n_nodes=2, seed=0)
+        >>> VariableElimination(model).query(list(model))
+        Traceback (most recent call last):
+        chordwise.pgmpy.UnsupportedModelError: ... not supported for LinearGaussianBayesianNetwork
+    """
 
 
 def require_discrete(model: Any) -> None:
@@ -44,6 +53,8 @@ def cpds_by_variable(model: Any) -> dict[Hashable, Any]:
 
 def check(model: Any) -> None:
     """Raises what `model.check_model()` raises, which takes longer than most queries do."""
+    if not hasattr(type(model), "check_model"):
+        raise refusal(model, "a discrete pgmpy model")
     if type(model).check_model is not DiscreteBayesianNetwork.check_model:
         model.check_model()
         return

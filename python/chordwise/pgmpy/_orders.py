@@ -12,6 +12,7 @@ from pgmpy.models import DiscreteBayesianNetwork
 from chordwise._model import as_graph
 from chordwise._support import InputError, Versioned
 from chordwise._triangulation import triangulate
+from chordwise.pgmpy._query import UnknownVariableError
 
 METHODS = {
     stock.MinFill: "minfill",
@@ -41,8 +42,20 @@ class Ordering(Versioned):
         self.moralized_model = self.bayesian_model.moralize()
 
     def cost(self, node: Hashable) -> int:
-        """The criterion's value at `node` in the moral graph."""
+        """Computes the criterion in the moral graph, before any elimination.
+
+        Args:
+            node: A node of the model.
+
+        Returns:
+            Its cost.
+
+        Raises:
+            UnknownVariableError: If the node is not in the model.
+        """
         graph, method = self.moralized_model, _method(self)
+        if node not in graph:
+            raise UnknownVariableError(f"unknown node {node!r}")
         if method == "minwidth":
             return len(graph[node])
         is_weighted = method in _WEIGHTED
@@ -58,7 +71,18 @@ class Ordering(Versioned):
     def get_elimination_order(
         self, nodes: Iterable[Hashable] | None = None, show_progress: bool = True
     ) -> list[Hashable]:
-        """An order of `nodes`, by default all. The other nodes stay in the graph."""
+        """Orders nodes greedily. Each step sees the edges that earlier steps added.
+
+        Args:
+            nodes: The nodes to eliminate; by default all. The others stay in the graph.
+            show_progress: Ignored, unless a subclass has its own `cost` and so gets pgmpy's loop.
+
+        Returns:
+            The nodes, first eliminated first.
+
+        Raises:
+            InputError: If a node is not in the model.
+        """
         if type(self).cost is not Ordering.cost:
             # A subclass with its own cost gets pgmpy's loop, which calls it.
             return list(_stock_order(self, nodes, show_progress))
@@ -73,16 +97,76 @@ class Ordering(Versioned):
 
 
 class MinFill(Ordering, stock.MinFill):
-    """Fewest added edges first."""
+    """Eliminates first the node that adds the fewest edges.
+
+    Args:
+        model: A `DiscreteBayesianNetwork`, which is copied. It needs no CPDs.
+
+    Raises:
+        InputError: If the model is of another class.
+
+    Examples:
+        >>> from pgmpy.models import DiscreteBayesianNetwork
+        >>> from chordwise.pgmpy import MinFill
+        >>> model = DiscreteBayesianNetwork([("b", "a"), ("b", "c")])
+        >>> MinFill(model).cost("b"), MinFill(model).get_elimination_order()
+        (1, ['a', 'b', 'c'])
+    """
 
 
 class MinNeighbors(Ordering, stock.MinNeighbors):
-    """Fewest neighbours first."""
+    """Eliminates first the node with the fewest neighbours.
+
+    Args:
+        model: A `DiscreteBayesianNetwork`, which is copied. It needs no CPDs.
+
+    Raises:
+        InputError: If the model is of another class.
+
+    Examples:
+        >>> from pgmpy.models import DiscreteBayesianNetwork
+        >>> from chordwise.pgmpy import MinNeighbors
+        >>> model = DiscreteBayesianNetwork([("b", "a"), ("b", "c")])
+        >>> MinNeighbors(model).cost("b"), MinNeighbors(model).get_elimination_order(["b", "c"])
+        (2, ['c', 'b'])
+    """
 
 
 class MinWeight(Ordering, stock.MinWeight):
-    """Smallest table first."""
+    """Eliminates first the node that forms the smallest table with its neighbours.
+
+    Args:
+        model: A `DiscreteBayesianNetwork`, which is copied. Its CPDs give the state counts.
+
+    Raises:
+        InputError: If the model is of another class.
+
+    Examples:
+        >>> from pgmpy.models import DiscreteBayesianNetwork
+        >>> from chordwise.pgmpy import MinWeight
+        >>> model = DiscreteBayesianNetwork([("b", "a"), ("b", "c")])
+        >>> model.get_random_cpds(n_states={"a": 5, "b": 2, "c": 3}, inplace=True)
+        >>> MinWeight(model).cost("b"), MinWeight(model).get_elimination_order()
+        (30, ['c', 'b', 'a'])
+    """
 
 
 class WeightedMinFill(Ordering, stock.WeightedMinFill):
-    """Least sum, over added edges, of the products of their ends' state counts first."""
+    """Eliminates first the node whose added edges weigh least.
+
+    An edge weighs the product of its ends' state counts.
+
+    Args:
+        model: A `DiscreteBayesianNetwork`, which is copied. Its CPDs give the state counts.
+
+    Raises:
+        InputError: If the model is of another class.
+
+    Examples:
+        >>> from pgmpy.models import DiscreteBayesianNetwork
+        >>> from chordwise.pgmpy import WeightedMinFill
+        >>> model = DiscreteBayesianNetwork([("b", "a"), ("b", "c")])
+        >>> model.get_random_cpds(n_states={"a": 5, "b": 2, "c": 3}, inplace=True)
+        >>> WeightedMinFill(model).cost("b"), WeightedMinFill(model).get_elimination_order()
+        (15, ['a', 'b', 'c'])
+    """

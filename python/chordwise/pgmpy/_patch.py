@@ -62,7 +62,13 @@ def _replacements() -> dict[type, dict[str, Any]]:
 
 
 class Patch:
-    """One call of `patch`. pgmpy is restored once every patch is undone."""
+    """One call of `patch`, which makes it. pgmpy is restored once every patch is undone.
+
+    Examples:
+        >>> import chordwise.pgmpy
+        >>> patch = chordwise.pgmpy.patch()
+        >>> patch.undo()
+    """
 
     def undo(self) -> None:
         """Ends this patch. Calling it again does nothing."""
@@ -81,8 +87,21 @@ class Patch:
 def patch() -> Patch:
     """Makes pgmpy's own inference classes, and its models' methods that infer, use chordwise.
 
-    It reaches names that were imported earlier, and every thread. Use the result as a context
-    manager, or end the patch with its `undo()` or with `unpatch()`.
+    Those methods are `predict`, `predict_probability`, `get_state_probability`,
+    `get_partition_function` and `to_junction_tree`. The patch reaches names that were imported
+    earlier, and every thread.
+
+    Returns:
+        A context manager that ends the patch, as do its `undo()` and `unpatch()`.
+
+    Examples:
+        >>> import chordwise.pgmpy
+        >>> from pgmpy.models import DiscreteBayesianNetwork
+        >>> model = DiscreteBayesianNetwork([(node, node + 1) for node in range(99)])
+        >>> model.get_random_cpds(n_states=2, inplace=True)
+        >>> with chordwise.pgmpy.patch():  # Without it, this needs a table of 2**100 cells.
+        ...     print(0 < model.get_state_probability({99: 1}) < 1)
+        True
     """
     if not _active:
         for owner, methods in _replacements().items():
@@ -93,6 +112,12 @@ def patch() -> Patch:
 
 
 def unpatch() -> None:
-    """Ends every patch."""
+    """Ends every patch of pgmpy. Without one, it does nothing.
+
+    Examples:
+        >>> from chordwise.pgmpy import patch, unpatch
+        >>> first, second = patch(), patch()
+        >>> unpatch()
+    """
     _active.clear()
     _originals.close()

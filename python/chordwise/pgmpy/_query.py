@@ -31,11 +31,33 @@ intervening = ContextVar("intervening", default=False)
 
 
 class UnknownStateError(InputError, KeyError):
-    """pgmpy raises KeyError for a state that a variable does not have."""
+    """A variable does not have the given state. It is also the `KeyError` that pgmpy raises.
+
+    Examples:
+        >>> from chordwise.pgmpy import VariableElimination
+        >>> from pgmpy.models import DiscreteBayesianNetwork
+        >>> model = DiscreteBayesianNetwork([("rain", "wet")])
+        >>> model.get_random_cpds(n_states=2, inplace=True)
+        >>> VariableElimination(model).query(["rain"], {"wet": "very"})
+        Traceback (most recent call last):
+        chordwise.pgmpy.UnknownStateError: ...very...
+    """
 
 
 class UnknownVariableError(InputError, nx.NetworkXError, KeyError):
-    """pgmpy raises any of these for an unknown variable, depending on the model."""
+    """A variable is not in the model.
+
+    It is also a `ValueError`, a `KeyError` and a `NetworkXError`, since pgmpy raises any of these.
+
+    Examples:
+        >>> from chordwise.pgmpy import VariableElimination
+        >>> from pgmpy.models import DiscreteBayesianNetwork
+        >>> model = DiscreteBayesianNetwork([("rain", "wet")])
+        >>> model.get_random_cpds(n_states=2, inplace=True)
+        >>> VariableElimination(model).query(["snow"])
+        Traceback (most recent call last):
+        chordwise.pgmpy.UnknownVariableError: "variable 'snow' is not in the model"
+    """
 
 
 def find_states(rule: Callable[..., Any], variable: Hashable, names: list[Any], given: Any) -> Any:

@@ -37,10 +37,29 @@ def aligned_factors(model: Any) -> list[DiscreteFactor]:
 
 
 def junction_tree(model: Any, **options: Any) -> JunctionTree:
-    """The junction tree of a Bayesian network, Markov network or factor graph, with its potentials.
+    """Builds a junction tree with small tables, in place of a model's `to_junction_tree()`.
 
-    `options` go to `chordwise.triangulate`. Each factor is multiplied into exactly one clique.
-    pgmpy allows no empty separator, so a two-variable clique of ones links disconnected parts.
+    Each factor is multiplied into exactly one clique. pgmpy allows no empty separator, so a
+    two-variable clique of ones links disconnected parts.
+
+    Args:
+        model: A discrete Bayesian network, Markov network or factor graph.
+        **options: The arguments of `chordwise.triangulate`.
+
+    Returns:
+        A pgmpy `JunctionTree`, with its potentials.
+
+    Raises:
+        InputTypeError: If the model is of another kind.
+        LimitError: If the tables do not fit in memory.
+
+    Examples:
+        >>> from chordwise.pgmpy import junction_tree
+        >>> from pgmpy.models import DiscreteBayesianNetwork
+        >>> model = DiscreteBayesianNetwork([("a", "b"), ("b", "c")])
+        >>> model.get_random_cpds(n_states=2, inplace=True)
+        >>> sorted(map(sorted, junction_tree(model)))
+        [['a', 'b'], ['b', 'c']]
     """
     factors = aligned_factors(model)
     if not is_bayesian(model):  # As in pgmpy, a Bayesian network may lack CPDs.

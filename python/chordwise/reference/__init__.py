@@ -1,7 +1,7 @@
 """A slow oracle that follows the definitions, and checkers for anyone's results.
 
-It is plain Python and shares no code with the fast core. Graphs may be a `chordwise.Graph`, a
-networkx graph, a mapping from nodes to neighbours, or a list of edges.
+It is plain Python and shares no code with the fast core. The oracle takes its arguments to be
+valid. A graph is anything that `adjacency` takes, and evidence gives states by their indices.
 """
 
 from chordwise._support import publish as _publish

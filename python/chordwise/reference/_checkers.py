@@ -14,7 +14,20 @@ from chordwise.reference._factors import rearrangements
 
 
 class CheckError(InputError, AssertionError):
-    """A property does not hold: `property` names it, and the message also says where."""
+    """A checked property does not hold. It is also an `AssertionError`.
+
+    Args:
+        property: The property's name, which is kept as the attribute `property`.
+        where: What breaks it. The message has both.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> try:
+        ...     reference.check_order([(0, 1)], [0])
+        ... except reference.CheckError as error:
+        ...     print(error.property)
+        permutation
+    """
 
     def __init__(self, property: str, where: str) -> None:
         super().__init__(property, where)
@@ -29,7 +42,22 @@ def _shown(nodes: Iterable[Node]) -> str:
 
 
 def check_order(graph: Any, order: Sequence[Node], stages: Sets = ()) -> None:
-    """`order` lists every node once, stage by stage."""
+    """Checks that an order lists every node once, stage by stage.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        order: The nodes, first eliminated first.
+        stages: Lists of nodes, each eliminated before the next. Unlisted nodes go first.
+
+    Raises:
+        CheckError: For the property "permutation" or "stages".
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.check_order([(0, 1)], [0, 1], stages=[[0]])
+        Traceback (most recent call last):
+        chordwise.reference.CheckError: stages: node 0 goes before 1
+    """
     nodes, times = oracle.adjacency(graph), Counter(order)
     for node in [*order, *nodes]:
         if node not in nodes:
@@ -45,7 +73,25 @@ def check_order(graph: Any, order: Sequence[Node], stages: Sets = ()) -> None:
 def check_greedy_order(
     graph: Any, order: Sequence[Node], method: str, states: Any = None, stages: Sets = ()
 ) -> None:
-    """Every step takes a minimum of the criterion `method`, however it breaks ties."""
+    """Checks that every step takes a minimum of a criterion, however it breaks ties.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        order: The nodes, first eliminated first.
+        method: A criterion of `score`.
+        states: One count, a sequence in node order, or a mapping; by default the graph's own, or 2.
+        stages: Lists of nodes, each eliminated before the next. Unlisted nodes go first.
+
+    Raises:
+        CheckError: As in `check_order`, or for a property such as "minfill minimum".
+        InputError: If the method is unknown.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.check_greedy_order([(0, 1), (1, 2)], [1, 0, 2], "minfill")
+        Traceback (most recent call last):
+        chordwise.reference.CheckError: minfill minimum: step 0 takes 1 at 1, but 0 has 0
+    """
     stages = list(map(list, stages))
     check_order(graph, order, stages)
     neighbours, counts = oracle.adjacency(graph), oracle.state_counts(graph, states)
@@ -63,7 +109,22 @@ def check_greedy_order(
 
 
 def check_mcs_order(graph: Any, order: Sequence[Node], minimal: bool = False) -> None:
-    """Read backwards, every step takes a node of greatest MCS weight (MCS-M's, if `minimal`)."""
+    """Checks that an order is one that `mcs_order` could give, however it breaks ties.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        order: The nodes, first eliminated first.
+        minimal: Whether the weights are MCS-M's.
+
+    Raises:
+        CheckError: As in `check_order`, or for the property "maximum cardinality".
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.check_mcs_order([(0, 1), (1, 2)], [1, 2, 0])
+        Traceback (most recent call last):
+        chordwise.reference.CheckError: maximum cardinality: 2 is numbered at weight 0, but 1 has 1
+    """
     check_order(graph, order)
     neighbours = oracle.adjacency(graph)
     weights = dict.fromkeys(neighbours, 0)
@@ -80,9 +141,22 @@ def check_mcs_order(graph: Any, order: Sequence[Node], minimal: bool = False) ->
 
 
 def check_junction_tree(graph: Any, cliques: Sets, edges: Iterable[tuple[int, int]]) -> None:
-    """`edges`, pairs of indices into `cliques`, make a junction tree or forest for the graph.
+    """Checks that cliques and the edges between them make a junction tree or forest for a graph.
 
-    The cliques need not be maximal, so this checks any tree decomposition.
+    Args:
+        graph: Anything that `adjacency` takes.
+        cliques: Sets of nodes. They need not be maximal, so this checks any tree decomposition.
+        edges: Pairs of indices into `cliques`.
+
+    Raises:
+        CheckError: For the property "node cover", "edge cover", "tree" or "running intersection".
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.check_junction_tree([(0, 1), (1, 2)], [{0, 1}, {1, 2}], [(0, 1)])
+        >>> reference.check_junction_tree([(0, 1), (1, 2)], [{0, 1}, {2}], [(0, 1)])
+        Traceback (most recent call last):
+        chordwise.reference.CheckError: edge cover: no clique holds both 1 and 2
     """
     neighbours, bags, edges = oracle.adjacency(graph), list(map(frozenset, cliques)), list(edges)
     holders: dict[Node, set[int]] = {node: set() for node in neighbours}
@@ -119,10 +193,27 @@ def _check_forest(count: int, edges: list[tuple[int, int]]) -> None:
 
 
 def check_triangulation(graph: Any, result: Any, states: Any = None, together: Sets = ()) -> None:
-    """All that `result` reports follows from its order.
+    """Checks that all that a result reports follows from its order.
 
-    `result` needs an `order`. Its `fill_edges`, `cliques`, `width`, `total_table_size`,
-    `largest_table` and `junction_tree` are checked if it has them.
+    Args:
+        graph: Anything that `adjacency` takes.
+        result: Any object with an `order`. Its `fill_edges`, `cliques`, `width`,
+            `total_table_size`, `largest_table` and `junction_tree` are checked if it has them.
+        states: One count, a sequence in node order, or a mapping; by default the graph's own, or 2.
+        together: Sets of nodes that were to lie within one clique each.
+
+    Raises:
+        CheckError: With the wrong attribute, or "separators", as its property; or as in
+            `check_order` and `check_junction_tree`.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> from types import SimpleNamespace
+        >>> square = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> reference.check_triangulation(square, cw.triangulate(square))
+        >>> reference.check_triangulation(square, SimpleNamespace(order=[0, 1, 2, 3], width=1))
+        Traceback (most recent call last):
+        chordwise.reference.CheckError: width: the order gives 2, not 1
     """
     original, joined = oracle.adjacency(graph), oracle.adjacency(graph, together)
     counts, order = oracle.state_counts(graph, states), list(result.order)
@@ -164,7 +255,23 @@ def _check_sets(name: str, found: Sets, expected: Iterable[frozenset[Node]]) -> 
 
 
 def check_rearrangement(a: Any, b: Any, axes: Sequence[int] | None) -> None:
-    """`b.transpose(axes)` equals `a`; or, if `axes` is None, no permutation makes it so."""
+    """Checks an answer of `chordwise.find_rearrangement`, with exact equality.
+
+    Args:
+        a: A table, with one axis for each argument.
+        b: Another.
+        axes: A permutation for which `b.transpose(axes)` should equal `a`, or None if there should
+            be none.
+
+    Raises:
+        CheckError: For the property "shape", "equality" or "completeness".
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.check_rearrangement([[1, 2], [3, 4]], [[1, 3], [2, 4]], None)
+        Traceback (most recent call last):
+        chordwise.reference.CheckError: completeness: the axes (1, 0) make the tables equal
+    """
     a, b = np.asarray(a), np.asarray(b)
     if axes is None:
         for missed in rearrangements(a, b):

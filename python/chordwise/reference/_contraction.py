@@ -1,9 +1,4 @@
-"""Contraction paths, counted step by step on sets of indices.
-
-A step's operations are the product of the lengths of all its indices, once for each operand after
-the first. That is cotengra's count, in which an operand sums its own indices for free. With
-`additions`, the count is opt_einsum's: a step that sums an index takes that product once more.
-"""
+"""Contraction paths, counted step by step on sets of indices."""
 
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
@@ -25,19 +20,23 @@ def path_cost(
 ) -> tuple[int, int]:
     """Counts what it takes to contract an einsum along a path.
 
+    A step's operations are the product of the lengths of all its indices, once for each operand
+    after the first. That is cotengra's count, in which an operand sums its own indices for free.
+
     Args:
         inputs: The indices of each operand.
         output: The indices of the result.
         sizes: The length of each index.
         path: The steps. Each lists positions among the operands left, and its result goes last.
         sliced: Indices that are fixed at each of their values in turn.
-        additions: Whether a step that sums an index costs more, as opt_einsum counts.
+        additions: Whether a step that sums an index takes that product once more, as in opt_einsum.
 
     Returns:
         The operations of all slices together, and the cells of the largest intermediate.
 
     Examples:
-        >>> path_cost(["ab", "bc", "c"], "a", {"a": 2, "b": 3, "c": 5}, [(1, 2), (0, 1)])
+        >>> from chordwise import reference
+        >>> reference.path_cost(["ab", "bc", "c"], "a", {"a": 2, "b": 3, "c": 5}, [(1, 2), (0, 1)])
         (21, 3)
     """
     left = [frozenset(term).difference(sliced) for term in inputs]
@@ -70,7 +69,8 @@ def least_operations(
         The fewest operations, or infinity if no such path fits.
 
     Examples:
-        >>> least_operations(["ab", "bc", "c"], "a", {"a": 2, "b": 3, "c": 5})
+        >>> from chordwise import reference
+        >>> reference.least_operations(["ab", "bc", "c"], "a", {"a": 2, "b": 3, "c": 5})
         21
     """
     kept = frozenset(output)

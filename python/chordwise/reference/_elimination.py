@@ -13,7 +13,21 @@ Sets: TypeAlias = Iterable[Iterable[Node]]
 
 
 def adjacency(graph: Any, together: Sets = ()) -> Adjacency:
-    """A fresh mapping from each node, in order, to its neighbours; `together` sets are joined."""
+    """Lists each node's neighbours, without self loops.
+
+    Args:
+        graph: A `chordwise.Graph`, a networkx graph, a mapping from nodes to neighbours, or a list
+            of edges. A directed networkx graph is moralised.
+        together: Sets of nodes to join pairwise.
+
+    Returns:
+        A new mapping, in node order.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.adjacency([(0, 1), (1, 2)])
+        {0: {1}, 1: {0, 2}, 2: {1}}
+    """
     if isinstance(graph, Mapping):
         nodes, edges = list(graph), [(u, v) for u in graph for v in graph[u]]
     elif hasattr(graph, "nodes"):
@@ -61,7 +75,30 @@ def _clique_number(neighbours: Adjacency, candidates: set[Node]) -> int:
 
 
 def score(method: str, neighbours: Adjacency, node: Node, states: Mapping[Node, int]) -> int:
-    """The value of a greedy criterion at `node`."""
+    """Computes a greedy criterion at one node.
+
+    Args:
+        method: "minfill", "weighted_minfill", "minwidth", "minweight" or "h1".
+        neighbours: The graph that is left, as `adjacency` gives it.
+        node: The node to score.
+        states: Each node's state count, which only the two weighted criteria read.
+
+    Returns:
+        The value. A greedy step takes a node with the least.
+
+    Raises:
+        InputError: If the method is unknown.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> star = reference.adjacency([(0, 1), (0, 2), (0, 3)])
+        >>> reference.score("weighted_minfill", star, 0, dict.fromkeys(star, 2))
+        12
+
+    References:
+        Vomlel and Savicky, "An experimental comparison of triangulation heuristics on transformed
+        BN2O networks".
+    """
     around = neighbours[node]
     match method:
         case "minfill":
@@ -92,7 +129,27 @@ def eligible(nodes: Iterable[Node], stage: Mapping[Node, int], last: bool = Fals
 
 
 def greedy_order(graph: Any, method: str, states: Any = None, stages: Sets = ()) -> list[Node]:
-    """The template's order. Ties go to the earliest node; in min-fill, first by degree."""
+    """Eliminates a node of least `score` until none is left.
+
+    Ties go to the earliest node; in min-fill, first to the one with the fewest neighbours.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        method: A criterion of `score`.
+        states: One count, a sequence in node order, or a mapping; by default the graph's own, or 2.
+        stages: Lists of nodes, each eliminated before the next. Unlisted nodes go first.
+
+    Returns:
+        The nodes, first eliminated first.
+
+    Raises:
+        InputError: If the method is unknown.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.greedy_order([(0, 1), (0, 2), (0, 3)], "minfill")
+        [1, 2, 0, 3]
+    """
     neighbours, counts = adjacency(graph), state_counts(graph, states)
     stage, order = stage_numbers(neighbours, stages), []
 
@@ -130,7 +187,33 @@ def raised_by(
 
 
 def mcs_order(graph: Any, minimal: bool = False, stages: Sets = ()) -> list[Node]:
-    """The order of MCS, or of MCS-M if `minimal`, with ties to the earliest node."""
+    """Runs maximum cardinality search (MCS), with ties to the earliest node.
+
+    It numbers the nodes from last to first. Each step takes one of greatest weight, and adds one to
+    the weights of its neighbours.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        minimal: Whether to run MCS-M, which also adds one to each node that the step's node reaches
+            through unnumbered nodes lighter than the one reached.
+        stages: Lists of nodes, each eliminated before the next. Unlisted nodes go first.
+
+    Returns:
+        The nodes, first eliminated first.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.mcs_order([(0, 1), (1, 2), (2, 3)])
+        [3, 2, 1, 0]
+
+    References:
+        Tarjan and Yannakakis, "Simple linear-time algorithms to test chordality of graphs, test
+        acyclicity of hypergraphs, and selectively reduce acyclic hypergraphs", SIAM Journal on
+        Computing 13 (1984).
+
+        Berry, Blair, Heggernes and Peyton, "Maximum cardinality search for computing minimal
+        triangulations of graphs", Algorithmica 39 (2004).
+    """
     neighbours = adjacency(graph)
     stage, weights, numbered = stage_numbers(neighbours, stages), dict.fromkeys(neighbours, 0), []
     while weights:
@@ -147,7 +230,21 @@ def _bags(graph: Any, order: Iterable[Node]) -> list[frozenset[Node]]:
 
 
 def maximal_cliques(graph: Any, order: Sequence[Node]) -> list[frozenset[Node]]:
-    """The maximal cliques of the graph that `order` fills, as they form."""
+    """Lists the maximal cliques of the graph that an order fills.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        order: All the nodes, first eliminated first.
+
+    Returns:
+        The cliques, as they form.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> square = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> reference.maximal_cliques(square, [0, 1, 2, 3])
+        [frozenset({0, 1, 3}), frozenset({1, 2, 3})]
+    """
     holding: dict[Node, list[frozenset[Node]]] = {node: [] for node in order}
     cliques = []
     for node, bag in zip(order, _bags(graph, order), strict=True):
@@ -159,19 +256,62 @@ def maximal_cliques(graph: Any, order: Sequence[Node]) -> list[frozenset[Node]]:
 
 
 def fill_edges(graph: Any, order: Sequence[Node]) -> set[frozenset[Node]]:
-    """The edges that eliminating in `order` adds."""
+    """Finds the edges that an order adds, by joining each node's neighbours as it goes.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        order: All the nodes, first eliminated first.
+
+    Returns:
+        The added edges.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> square = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> reference.fill_edges(square, [0, 1, 2, 3])
+        {frozenset({1, 3})}
+    """
     neighbours, bags = adjacency(graph), _bags(graph, order)
     pairs = ((node, other) for node, bag in zip(order, bags, strict=True) for other in bag - {node})
     return {frozenset((u, v)) for u, v in pairs if v not in neighbours[u]}
 
 
 def width(graph: Any, order: Sequence[Node]) -> int:
-    """The size of the largest clique minus one."""
+    """Computes the width of an order.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        order: All the nodes, first eliminated first.
+
+    Returns:
+        The size of the largest clique less one, which is -1 for the empty graph.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> square = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> reference.width(square, [0, 1, 2, 3])
+        2
+    """
     return max(map(len, _bags(graph, order)), default=0) - 1
 
 
 def total_table_size(graph: Any, order: Sequence[Node], states: Any = None) -> int:
-    """Over the maximal cliques, the sum of the products of state counts."""
+    """Counts the cells in the junction tree of an order.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        order: All the nodes, first eliminated first.
+        states: One count, a sequence in node order, or a mapping; by default the graph's own, or 2.
+
+    Returns:
+        Over the maximal cliques, the sum of the products of state counts.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> square = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> reference.total_table_size(square, [0, 1, 2, 3], states=[2, 9, 2, 9])
+        324
+    """
     counts = state_counts(graph, states)
     return sum(
         math.prod(counts[node] for node in clique) for clique in maximal_cliques(graph, order)
@@ -181,7 +321,23 @@ def total_table_size(graph: Any, order: Sequence[Node], states: Any = None) -> i
 def best_value(
     graph: Any, objective: str = "table_size", states: Any = None, stages: Sets = ()
 ) -> int:
-    """The least total table size, or width, over all orders. For a handful of nodes only."""
+    """Tries every order, so it suits only a handful of nodes.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        objective: "table_size" or "width".
+        states: One count, a sequence in node order, or a mapping; by default the graph's own, or 2.
+        stages: Lists of nodes, each eliminated before the next. Unlisted nodes go first.
+
+    Returns:
+        The least total table size, or the least width.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> square = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> reference.best_value(square, states=[2, 9, 2, 9])
+        72
+    """
     neighbours, counts = adjacency(graph), state_counts(graph, states)
     stage = stage_numbers(neighbours, stages)
     orders = (o for o in permutations(neighbours) if list(o) == sorted(o, key=stage.__getitem__))
@@ -191,7 +347,20 @@ def best_value(
 
 
 def is_chordal(graph: Any) -> bool:
-    """Whether removing nodes whose neighbours form a clique can empty the graph."""
+    """Tests whether removing nodes whose neighbours form a clique can empty the graph.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+
+    Returns:
+        Whether it is chordal.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> square = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> reference.is_chordal(square), reference.is_chordal([*square, (0, 2)])
+        (False, True)
+    """
     neighbours = adjacency(graph)
     while neighbours:
         before = len(neighbours)
@@ -204,6 +373,19 @@ def is_chordal(graph: Any) -> bool:
 
 
 def removable_fill_edges(graph: Any, order: Sequence[Node]) -> list[frozenset[Node]]:
-    """The fill edges without which the filled graph is still chordal; none if it is minimal."""
+    """Finds each fill edge without which the filled graph is still chordal.
+
+    Args:
+        graph: Anything that `adjacency` takes.
+        order: All the nodes, first eliminated first.
+
+    Returns:
+        Those edges. There are none exactly when the triangulation is minimal.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.removable_fill_edges([(0, 1), (1, 2)], [1, 0, 2])
+        [frozenset({0, 2})]
+    """
     fill = fill_edges(graph, order)
     return [edge for edge in fill if is_chordal(adjacency(graph, fill - {edge}))]

@@ -26,7 +26,21 @@ def _transposed(rows: dict[Row, Any], axes: Sequence[int]) -> dict[Row, Any]:
 
 
 def rearrangements(a: ArrayLike, b: ArrayLike, rtol: float = 0.0) -> Iterator[Row]:
-    """Every `axes` for which `b.transpose(axes)` equals `a`, to within `rtol` of the larger."""
+    """Tries every permutation of the axes.
+
+    Args:
+        a: A table, with one axis for each argument.
+        b: Another.
+        rtol: How far two cells may differ, as a share of the larger.
+
+    Yields:
+        Each `axes` for which `b.transpose(axes)` equals `a`.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> list(reference.rearrangements([[1, 2], [3, 4]], [[1, 3], [2, 4]]))
+        [(1, 0)]
+    """
     of_a, of_b = _rows(a), _rows(b)
     for axes in permutations(range(np.ndim(b))):
         moved = _transposed(of_b, axes)
@@ -39,12 +53,44 @@ def rearrangements(a: ArrayLike, b: ArrayLike, rtol: float = 0.0) -> Iterator[Ro
 
 
 def are_exchangeable(a: ArrayLike, b: ArrayLike, rtol: float = 0.0) -> bool:
-    """Whether some permutation of the axes makes the tables equal."""
+    """Tests whether some permutation of the axes makes two tables equal.
+
+    Args:
+        a: A table, with one axis for each argument.
+        b: Another.
+        rtol: How far two cells may differ, as a share of the larger.
+
+    Returns:
+        Whether `rearrangements` finds one.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.are_exchangeable([[1, 2], [3, 4]], [[1, 3], [2, 4]])
+        True
+
+    References:
+        Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
+        graphs".
+    """
     return next(rearrangements(a, b, rtol), None) is not None
 
 
 def deviation(a: ArrayLike, b: ArrayLike, up_to_scale: bool = False) -> float:
-    """The least `rtol` at which the tables are exchangeable; infinite if there is none."""
+    """Measures how far two tables are from being exchangeable.
+
+    Args:
+        a: A table, with one axis for each argument.
+        b: Another.
+        up_to_scale: Whether one may first be multiplied by a positive number.
+
+    Returns:
+        The least `rtol` below 1 at which they are exchangeable, or infinity if there is none.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.deviation([1, 2], [2, 4]), reference.deviation([1, 2], [2, 4], True)
+        (0.5, 0.0)
+    """
     of_a, of_b, least = _rows(a), _rows(b), math.inf
     for axes in permutations(range(np.ndim(b))):
         moved = _transposed(of_b, axes)
@@ -74,7 +120,25 @@ def _bucket(shape: Row, row: Row) -> Row:
 
 
 def buckets(table: ArrayLike) -> dict[Row, list[Any]]:
-    """Potentials in table order, by the count of each value within each class of equal ranges."""
+    """Groups a table's rows by how often each value occurs in them.
+
+    Values are counted apart for each length of axis, from the shortest.
+
+    Args:
+        table: An array with one axis for each argument.
+
+    Returns:
+        For each tuple of counts, its rows' potentials in table order.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.buckets([[1, 2], [3, 4]])
+        {(2, 0): [1], (1, 1): [2, 3], (0, 2): [4]}
+
+    References:
+        Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
+        graphs".
+    """
     found: dict[Row, list[Any]] = {}
     for row, potential in _rows(table).items():
         found.setdefault(_bucket(np.shape(table), row), []).append(potential)
@@ -82,13 +146,51 @@ def buckets(table: ArrayLike) -> dict[Row, list[Any]]:
 
 
 def degree_of_freedom(table: ArrayLike) -> int:
-    """Over buckets of two or more rows, the least product of factorials of multiplicities."""
+    """Computes the least degree of freedom among the `buckets` of two or more rows.
+
+    A bucket's is the product of the factorials of its potentials' multiplicities.
+
+    Args:
+        table: An array with one axis for each argument.
+
+    Returns:
+        The least, or 1 if there is no such bucket.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.degree_of_freedom([[1, 2], [2, 4]])
+        2
+
+    References:
+        Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
+        graphs".
+    """
     counted = (Counter(bucket).values() for bucket in buckets(table).values() if len(bucket) > 1)
     return min((math.prod(map(math.factorial, counts)) for counts in counted), default=1)
 
 
 def possible_rearrangements(a: ArrayLike, b: ArrayLike) -> dict[Row, list[set[int]]]:
-    """DEFT's sets for each bucket, for tables with the same ranges."""
+    """Computes DEFT's sets: the places that each bucket allows for each argument.
+
+    Argument i may go to j if, for each row of `a` in the bucket, some row of `b` in that bucket has
+    the same potential, and has at j the value that the first has at i.
+
+    Args:
+        a: A table, with one axis for each argument.
+        b: Another, with the same lengths of axes in any order.
+
+    Returns:
+        For each of the `buckets`, a set of axes of `b` for each axis of `a`.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.possible_rearrangements([[1, 2], [3, 4]], [[1, 3], [2, 4]])
+        {(2, 0): [{0, 1}, {0, 1}], (1, 1): [{1}, {0}], (0, 2): [{0, 1}, {0, 1}]}
+
+    References:
+        Luttermann, Machemer and Gehrke, "Efficient detection of exchangeable factors in factor
+        graphs".
+    """
     shape_a, shape_b, of_b = np.shape(a), np.shape(b), _rows(b)
     in_a, in_b = buckets(a), buckets(b)
     everywhere = set(range(len(shape_b)))
@@ -114,7 +216,19 @@ def possible_rearrangements(a: ArrayLike, b: ArrayLike) -> dict[Row, list[set[in
 
 
 def commutative_arguments(table: ArrayLike) -> list[Row]:
-    """Every maximal set of two or more axes whose permutations all leave the table unchanged."""
+    """Finds the sets of axes whose permutations all leave a table unchanged.
+
+    Args:
+        table: An array with one axis for each argument.
+
+    Returns:
+        Every maximal such set of two or more axes, sorted.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> reference.commutative_arguments([[1, 2], [2, 4]])
+        [(0, 1)]
+    """
     axes, symmetries = range(np.ndim(table)), list(rearrangements(table, table))
 
     def is_free(chosen: Row) -> bool:
@@ -154,7 +268,24 @@ def _groups(colours: Mapping[Any, Hashable]) -> list[list[Any]]:
 def colour_passing(
     model: Any, evidence: Mapping[Any, Any] | None = None
 ) -> tuple[list[list[Any]], list[list[int]]]:
-    """The variable groups and factor groups of a `FactorGraph`, in rounds until they are stable."""
+    """Refines the groups of variables and of factors, round by round, until they are stable.
+
+    Args:
+        model: A `FactorGraph`.
+        evidence: Maps variables to the indices of their states.
+
+    Returns:
+        The groups of variables, and the groups of factors' indices.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> model = cw.FactorGraph([("ab", [[1, 2], [3, 4]]), ("bc", [[1, 3], [2, 4]])])
+        >>> reference.colour_passing(model)
+        ([['a', 'c'], ['b']], [[0, 1]])
+
+    References:
+        Luttermann, Braun, Möller and Gehrke, "Colour passing revisited".
+    """
     groups = _groups({v: (model.states[v], (evidence or {}).get(v)) for v in model.variables})
     while True:
         colour = {variable: number for number, group in enumerate(groups) for variable in group}
@@ -196,8 +327,20 @@ def _sums(
 
 
 def joint(model: Any, variables: Sequence[Any], evidence: Evidence = None) -> Any:
-    """The product of a `FactorGraph`'s factors in floats, summed down to `variables`.
+    """Sums the product of all factors down to some variables, in floats.
 
-    It is not normalised. `evidence` maps variables to the indices of their states.
+    Args:
+        model: A `FactorGraph`.
+        variables: The variables to keep.
+        evidence: Maps variables to the indices of their states.
+
+    Returns:
+        An array with one axis for each. It is not normalised.
+
+    Examples:
+        >>> from chordwise import reference
+        >>> model = cw.FactorGraph([("a", [3, 1]), ("ab", [[1, 1], [1, 4]])])
+        >>> reference.joint(model, ["a"], {"b": 1})
+        array([3., 4.])
     """
     return _sums(model, variables, evidence, None, float)

@@ -33,9 +33,14 @@ def belief_propagation(
         ImpossibleEvidenceError: If a message, a belief or a factor's sum is all zero.
 
     Examples:
-        >>> from chordwise import FactorGraph
-        >>> belief_propagation(FactorGraph([("ab", [[1, 2], [2, 5]])]), iterations=1)[0]
+        >>> from chordwise import reference
+        >>> model = cw.FactorGraph([("ab", [[1, 2], [2, 5]])])
+        >>> reference.belief_propagation(model, iterations=1)[0]
         {'a': [0.3, 0.7], 'b': [0.3, 0.7]}
+
+    References:
+        Kschischang, Frey and Loeliger, "Factor graphs and the sum-product algorithm", IEEE
+        Transactions on Information Theory 47 (2001).
     """
     fixed, factors = evidence or {}, model.factors
     edges = [(variable, index) for index, (scope, _) in enumerate(factors) for variable in scope]

@@ -14,7 +14,14 @@ _FEW_NODES = 16
 
 
 class StrategyError(InputError, InvalidArgument):
-    """A strategy's arguments allow no example."""
+    """A strategy's arguments allow no example. It is also Hypothesis's `InvalidArgument`.
+
+    Examples:
+        >>> from chordwise import strategies
+        >>> strategies.graphs(min_nodes=5, max_nodes=3)
+        Traceback (most recent call last):
+        chordwise.strategies.StrategyError: need integers 0 <= min_nodes <= max_nodes, not 5 and 3
+    """
 
 
 def between(name: str, least: Any, most: Any, floor: int = 0) -> st.SearchStrategy[int]:
@@ -26,7 +33,26 @@ def between(name: str, least: Any, most: Any, floor: int = 0) -> st.SearchStrate
 
 
 def state_counts(*, min_states: int = 1, max_states: int = 5) -> st.SearchStrategy[int]:
-    """One state count, shrinking towards two. Pass it as `states=` to a graph strategy."""
+    """Draws one state count, shrinking towards two. Pass it as `states=` to a graph strategy.
+
+    Args:
+        min_states: The fewest states of a variable, at least 1.
+        max_states: The most states of a variable.
+
+    Returns:
+        A strategy for an integer.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> @given(strategies.graphs(max_nodes=4, states=strategies.state_counts(max_states=3)))
+        ... def test_counts(graph):
+        ...     assert set(graph.states.values()) <= {1, 2, 3}
+        >>> test_counts()
+    """
     counts = between("states", min_states, max_states, floor=1)
     return st.just(2) | counts if min_states <= 2 <= max_states else counts
 
@@ -67,7 +93,27 @@ def _shape(draw: st.DrawFn, count: int, least: int) -> tuple[int, list[tuple[int
 def graphs(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Graph]:
-    """Graphs of any density. Nodes have two states unless `states` draws them."""
+    """Draws graphs, which up to 16 nodes are of any density, and beyond that mostly sparse.
+
+    Args:
+        min_nodes: The fewest nodes.
+        max_nodes: The most nodes.
+        states: Draws each node's state count, as `state_counts()` does; by default all have two.
+
+    Returns:
+        A strategy for a `Graph` whose nodes are the integers from 0.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import reference, strategies
+        >>> @given(strategies.graphs(max_nodes=6))
+        ... def test_min_fill(graph):
+        ...     reference.check_triangulation(graph, cw.triangulate(graph, "minfill"))
+        >>> test_min_fill()
+    """
     sizes = between("nodes", min_nodes, max_nodes)
 
     @st.composite
@@ -81,7 +127,27 @@ def graphs(
 def chordal_graphs(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Graph]:
-    """Chordal graphs: each new node joins part of an earlier clique, in a shuffled order."""
+    """Draws chordal graphs: each new node joins part of an earlier clique, in a shuffled order.
+
+    Args:
+        min_nodes: The fewest nodes.
+        max_nodes: The most nodes.
+        states: Draws each node's state count, as `state_counts()` does; by default all have two.
+
+    Returns:
+        A strategy for a `Graph` whose nodes are the integers from 0.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> @given(strategies.chordal_graphs(max_nodes=6))
+        ... def test_no_fill(graph):
+        ...     assert not cw.triangulate(graph, "mcs").fill_edges
+        >>> test_no_fill()
+    """
     sizes = between("nodes", min_nodes, max_nodes)
 
     @st.composite
@@ -100,7 +166,27 @@ def chordal_graphs(
 def bipartite_graphs(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Graph]:
-    """Graphs whose edges all join an even node to an odd one."""
+    """Draws graphs whose edges all join an even node to an odd one.
+
+    Args:
+        min_nodes: The fewest nodes.
+        max_nodes: The most nodes.
+        states: Draws each node's state count, as `state_counts()` does; by default all have two.
+
+    Returns:
+        A strategy for a `Graph` whose nodes are the integers from 0.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> @given(strategies.bipartite_graphs(max_nodes=6))
+        ... def test_sides(graph):
+        ...     assert all(u % 2 != v % 2 for u, v in graph.edges)
+        >>> test_sides()
+    """
 
     def keep_crossing(graph: Any) -> Graph:
         return Graph([(u, v) for u, v in graph.edges if (u + v) % 2], graph.nodes, graph.states)
@@ -109,21 +195,59 @@ def bipartite_graphs(
 
 
 class Dag(NamedTuple):
-    """A directed acyclic graph: (parent, child) edges, and a state count for each node."""
+    """A directed acyclic graph, as `dags` draws it.
+
+    Attributes:
+        nodes: The integers from 0.
+        edges: (parent, child) pairs.
+        states: Each node's state count.
+
+    Examples:
+        >>> from chordwise.strategies import Dag
+        >>> Dag([0, 1, 2], [(0, 2), (1, 2)], {0: 2, 1: 2, 2: 3}).parents(2)
+        [0, 1]
+    """
 
     nodes: list[int]
     edges: list[tuple[int, int]]
     states: dict[int, int]
 
     def parents(self, node: int) -> list[int]:
-        """The parents of `node`."""
+        """Lists a node's parents.
+
+        Args:
+            node: The child.
+
+        Returns:
+            Its parents, in the order of `edges`.
+        """
         return [parent for parent, child in self.edges if child == node]
 
 
 def dags(
     *, min_nodes: int = 0, max_nodes: int = 12, states: st.SearchStrategy[int] | None = None
 ) -> st.SearchStrategy[Dag]:
-    """Directed acyclic graphs, whose node order need not be topological."""
+    """Draws directed acyclic graphs, whose node order need not be topological.
+
+    Args:
+        min_nodes: The fewest nodes.
+        max_nodes: The most nodes.
+        states: Draws each node's state count, as `state_counts()` does; by default all have two.
+
+    Returns:
+        A strategy for a `Dag`.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> @given(strategies.dags(min_nodes=1, max_nodes=6))
+        ... def test_has_a_root(dag):
+        ...     assert any(not dag.parents(node) for node in dag.nodes)
+        >>> test_has_a_root()
+    """
     sizes = between("nodes", min_nodes, max_nodes)
 
     @st.composite
@@ -137,5 +261,24 @@ def dags(
 
 
 def orders(graph: Any) -> st.SearchStrategy[list[Any]]:
-    """Elimination orders of `graph`, shrinking towards its node order."""
+    """Draws elimination orders, shrinking towards the graph's node order.
+
+    Args:
+        graph: A `Dag`, or anything that `chordwise.triangulate` takes.
+
+    Returns:
+        A strategy for a list of all its nodes.
+
+    Raises:
+        InputTypeError: If `graph` is not a graph.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> square = [(0, 1), (1, 2), (2, 3), (3, 0)]
+        >>> @given(strategies.orders(square))
+        ... def test_width(order):
+        ...     assert cw.eliminate(square, order).width == 2
+        >>> test_width()
+    """
     return st.permutations(graph.nodes if isinstance(graph, Dag) else as_graph(graph).nodes)

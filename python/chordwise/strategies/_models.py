@@ -48,12 +48,37 @@ def inference_models(
     extreme: bool = True,
     signed: bool = False,
 ) -> st.SearchStrategy[FactorGraph]:
-    """Models over variables 0, 1, ... with the cases that inference engines get wrong.
+    """Draws models with the cases that inference engines get wrong.
 
     They include constants, disconnected parts, variables in no factor, axes that a table ignores,
-    and tables that sum to one over an axis. With `zeros`, a model's sum may be zero. With
-    `extreme`, one table may hold both the largest floats and subnormal ones. With `signed`, cells
-    may be negative.
+    and tables that sum to one over an axis.
+
+    Args:
+        min_variables: The fewest variables.
+        max_variables: The most variables.
+        max_factors: The most factors.
+        max_arguments: The most variables in one factor.
+        min_states: The fewest states of a variable, at least 1.
+        max_states: The most states of a variable.
+        zeros: Whether to draw cells of zero, so that a model's sum may be zero.
+        extreme: Whether one table may hold both the largest floats and subnormal ones.
+        signed: Whether cells may be negative.
+
+    Returns:
+        A strategy for a `FactorGraph` whose variables are the integers from 0.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import reference, strategies
+        >>> @given(strategies.inference_models(max_variables=3, zeros=False, extreme=False))
+        ... def test_marginals(model):
+        ...     found = cw.infer(model).marginals()
+        ...     for variable, exact in reference.marginals(model).items():
+        ...         assert abs(found[variable] - exact).max() < 1e-9
+        >>> test_marginals()
     """
     sizes = between("variables", min_variables, max_variables)
     factor_counts = between("factors", 0, max_factors)
@@ -89,7 +114,23 @@ def _some_variables(draw: st.DrawFn, model: FactorGraph) -> list[Hashable]:
 
 
 def evidence(model: FactorGraph) -> st.SearchStrategy[dict[Hashable, Hashable]]:
-    """States for some of the model's variables. They may be impossible."""
+    """Draws states for some of a model's variables. They may be impossible.
+
+    Args:
+        model: A `FactorGraph`.
+
+    Returns:
+        A strategy for a dict from variables to their states' names, or indices if unnamed.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> model = cw.FactorGraph([("ab", [[1, 2], [3, 4]])])
+        >>> @given(strategies.evidence(model))
+        ... def test_observed_variables_go(evidence):
+        ...     assert evidence.keys().isdisjoint(model.given(evidence).variables)
+        >>> test_observed_variables_go()
+    """
 
     @st.composite
     def states(draw: st.DrawFn) -> dict[Hashable, Hashable]:
@@ -102,7 +143,25 @@ def evidence(model: FactorGraph) -> st.SearchStrategy[dict[Hashable, Hashable]]:
 def likelihoods(
     model: FactorGraph, *, zeros: bool = True, extreme: bool = True
 ) -> st.SearchStrategy[dict[Hashable, Table]]:
-    """A weight for each state of some of the model's variables."""
+    """Draws a weight for each state of some of a model's variables.
+
+    Args:
+        model: A `FactorGraph`.
+        zeros: Whether a weight may be zero.
+        extreme: Whether weights range from subnormal to the largest floats.
+
+    Returns:
+        A strategy for a dict from variables to arrays.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> model = cw.FactorGraph([("ab", [[1, 2], [3, 4]])])
+        >>> @given(strategies.likelihoods(model, zeros=False))
+        ... def test_sums_to_one(weights):
+        ...     assert abs(cw.infer(model, likelihoods=weights).joint(["a"]).sum() - 1) < 1e-9
+        >>> test_sums_to_one()
+    """
 
     @st.composite
     def weights(draw: st.DrawFn) -> dict[Hashable, Table]:

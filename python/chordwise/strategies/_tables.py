@@ -56,7 +56,28 @@ def _shuffled(draw: st.DrawFn, table: Table) -> Table:
 def tables(
     *, min_arguments: int = 0, max_arguments: int = 5, min_states: int = 1, max_states: int = 3
 ) -> st.SearchStrategy[Table]:
-    """Tables of small positive potentials, often with two or three values or with symmetries."""
+    """Draws tables of small positive potentials, often with few values or with symmetries.
+
+    Args:
+        min_arguments: The fewest axes.
+        max_arguments: The most axes.
+        min_states: The least length of an axis, at least 1.
+        max_states: The greatest length of an axis.
+
+    Returns:
+        A strategy for an array of floats.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> @given(strategies.tables(max_arguments=2))
+        ... def test_transpose(table):
+        ...     assert cw.are_exchangeable(table, table.T)
+        >>> test_transpose()
+    """
     arities = between("arguments", min_arguments, max_arguments)
     ranges = state_counts(min_states=min_states, max_states=max_states)
 
@@ -70,7 +91,28 @@ def tables(
 def exchangeable_pairs(
     *, min_arguments: int = 0, max_arguments: int = 5, min_states: int = 1, max_states: int = 3
 ) -> st.SearchStrategy[tuple[Table, Table]]:
-    """A table, and the same table with its arguments permuted."""
+    """Draws one of `tables`, and the same table with its axes permuted.
+
+    Args:
+        min_arguments: The fewest axes.
+        max_arguments: The most axes.
+        min_states: The least length of an axis, at least 1.
+        max_states: The greatest length of an axis.
+
+    Returns:
+        A strategy for a pair of arrays.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import reference, strategies
+        >>> @given(strategies.exchangeable_pairs(max_arguments=3))
+        ... def test_axes(pair):
+        ...     reference.check_rearrangement(*pair, cw.find_rearrangement(*pair))
+        >>> test_axes()
+    """
     firsts = tables(
         min_arguments=min_arguments,
         max_arguments=max_arguments,
@@ -89,10 +131,30 @@ def exchangeable_pairs(
 def non_exchangeable_pairs(
     *, min_arguments: int = 0, max_arguments: int = 5, min_states: int = 1, max_states: int = 3
 ) -> st.SearchStrategy[tuple[Table, Table]]:
-    """Tables with the same ranges that no permutation makes equal, as the oracle confirms.
+    """Draws tables with the same ranges that no permutation makes equal, as the oracle confirms.
 
     Where it can, the second differs only by potentials moved within buckets, so that comparing
     multisets does not reject it.
+
+    Args:
+        min_arguments: The fewest axes.
+        max_arguments: The most axes.
+        min_states: The least length of an axis, at least 1.
+        max_states: The greatest length of an axis.
+
+    Returns:
+        A strategy for a pair of arrays.
+
+    Raises:
+        StrategyError: If the bounds allow no example, or `max_arguments` is above 7.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import strategies
+        >>> @given(strategies.non_exchangeable_pairs(max_arguments=3))
+        ... def test_rejects(pair):
+        ...     assert not cw.are_exchangeable(*pair)
+        >>> test_rejects()
     """
     if isinstance(max_arguments, int) and max_arguments > 7:
         raise StrategyError("the oracle tries every permutation, so max_arguments is at most 7")
@@ -129,10 +191,33 @@ def factor_graphs(
     min_states: int = 1,
     max_states: int = 3,
 ) -> st.SearchStrategy[FactorGraph]:
-    """Models over variables 0, 1, ... that reuse a few tables, with their arguments shuffled.
+    """Draws models that reuse a few tables, with their arguments shuffled.
 
     They include repeated factors, factors with no argument, and variables in no factor. Often a
     factor comes with its images under a permutation of the variables, which makes symmetry.
+
+    Args:
+        min_variables: The fewest variables.
+        max_variables: The most variables.
+        max_factors: The most factors.
+        max_arguments: The most variables in one factor.
+        min_states: The fewest states of a variable, at least 1.
+        max_states: The most states of a variable.
+
+    Returns:
+        A strategy for a `FactorGraph` whose variables are the integers from 0.
+
+    Raises:
+        StrategyError: If the bounds allow no example.
+
+    Examples:
+        >>> from hypothesis import given
+        >>> from chordwise import reference, strategies
+        >>> @given(strategies.factor_graphs(max_factors=3))
+        ... def test_groups(model):
+        ...     expected, _ = reference.colour_passing(model)
+        ...     assert len(cw.colour_passing(model).variable_groups) == len(expected)
+        >>> test_groups()
     """
     sizes = between("variables", min_variables, max_variables)
     factor_counts, arities = (

@@ -24,7 +24,24 @@ if TYPE_CHECKING:
 
 
 class SignedRankTest(NamedTuple):
-    """Wilcoxon's two-sided test. `w_plus` sums the ranks of the graphs where the baseline won."""
+    """Wilcoxon's two-sided test, which ranks the graphs by the magnitude of their log ratios.
+
+    Attributes:
+        observations: The number of graphs on which the method and the baseline differ.
+        w_plus: The sum of the ranks where the baseline won.
+        w_minus: The sum of the ranks where the method won.
+        p_value: From `scipy.stats.wilcoxon`; 1 if there are no observations.
+
+    Examples:
+        >>> from chordwise.study import Study
+        >>> sizes = {"minfill": (10, 20, 30), "mcs": (100, 20, 3000)}
+        >>> study = Study(("a", "b", "c"), "minfill", sizes)
+        >>> study.tests["mcs"]
+        SignedRankTest(observations=2, w_plus=3.0, w_minus=0.0, p_value=0.5)
+
+    References:
+        Wilcoxon, "Individual comparisons by ranking methods", Biometrics Bulletin 1 (1945).
+    """
 
     observations: int
     w_plus: float
@@ -34,7 +51,24 @@ class SignedRankTest(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Study(Versioned):
-    """`table_sizes` has, for the baseline and each method, one size for each of `names`."""
+    """The total table sizes that `compare` found, with tests and reports. It prints as `table()`.
+
+    Attributes:
+        names: The graphs' names.
+        baseline: The name of the method that the others are measured against.
+        table_sizes: For the baseline and each method, one size for each graph.
+
+    Examples:
+        >>> from chordwise.study import Study
+        >>> sizes = {"minfill": (10, 20, 30), "mcs": (100, 20, 3000)}
+        >>> study = Study(("a", "b", "c"), "minfill", sizes)
+        >>> study.log_ratios("mcs").round(3)
+        array([1., 0., 2.])
+        >>> study
+        3 graphs, against minfill
+        method  observations  W+  W-    p  mean ratio
+        mcs                2   3   0  0.5          10
+    """
 
     names: tuple[str, ...]
     baseline: str
@@ -46,7 +80,17 @@ class Study(Versioned):
         return tuple(method for method in self.table_sizes if method != self.baseline)
 
     def log_ratios(self, method: str) -> NDArray[np.float64]:
-        """For each graph, r = log10 of the method's table size less log10 of the baseline's."""
+        """Computes r, log10 of a method's table size less log10 of the baseline's.
+
+        Args:
+            method: The method's name.
+
+        Returns:
+            One r for each graph. It is positive where the baseline won.
+
+        Raises:
+            InputError: If the method is not in the study.
+        """
         if method not in self.table_sizes:
             raise InputError(f"{method!r} is not in this study, only {', '.join(self.table_sizes)}")
         sizes = self.table_sizes[method], self.table_sizes[self.baseline]
@@ -66,14 +110,22 @@ class Study(Versioned):
         return f"{len(self.names):,} graphs, against {self.baseline}", rows
 
     def table(self) -> str:
-        """The tests as aligned text, with the geometric mean of the ratios of table sizes."""
+        """Reports the tests, with the geometric mean of the ratios of table sizes.
+
+        Returns:
+            Aligned text, with a line for each method.
+        """
         title, rows = self._report()
         first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
         lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
         return "\n".join([title, *lines])
 
     def to_dict(self) -> dict[str, Any]:
-        """The tests and every table size."""
+        """Gives the tests and every table size as plain values.
+
+        Returns:
+            A dict of "models" (their number), "baseline", "tests", "names" and "table_sizes".
+        """
         return {
             "models": len(self.names),
             "baseline": self.baseline,
@@ -83,11 +135,19 @@ class Study(Versioned):
         }
 
     def to_json(self) -> str:
-        """`to_dict` as JSON."""
+        """Writes `to_dict()` as JSON.
+
+        Returns:
+            The text.
+        """
         return json.dumps(self.to_dict())
 
     def to_csv(self) -> str:
-        """One row for each graph: its name, each method's table size, and each r."""
+        """Writes a row for each graph, with its name, each method's table size, and each r.
+
+        Returns:
+            The text, which starts with the columns' titles.
+        """
         text = io.StringIO()
         writer = csv.writer(text)
         titles = ["graph", *self.table_sizes, *(f"r_{method}" for method in self.methods)]
@@ -98,7 +158,11 @@ class Study(Versioned):
         return text.getvalue()
 
     def plot(self) -> "Figure":
-        """For each method, a histogram of r, and r against the baseline's table size."""
+        """Draws, for each method, a histogram of r, and r against the baseline's table size.
+
+        Returns:
+            A matplotlib figure.
+        """
         from chordwise._drawing import draw_ratios
 
         ratios = {method: self.log_ratios(method) for method in self.methods}

@@ -28,7 +28,26 @@ _BATCHES = 200
 
 
 def paper_graphs(seed: int = 0) -> dict[str, Graph]:
-    """The BROD graphs of the paper's 1,300 random networks, drawn anew from `seed`."""
+    """Draws the BROD graphs of 1,300 random networks, by the paper's recipe.
+
+    There are ten of `random_bn2o(x, y, e)` for each x and y in 10, 20, ..., 50 and each e below x
+    in 3, 5, 7, 10, 14 and 20.
+
+    Args:
+        seed: Decides the graphs.
+
+    Returns:
+        The graphs, by names that give x, y, e and the draw.
+
+    Examples:
+        >>> from chordwise.study import paper_graphs
+        >>> paper_graphs()["x10-y20-e3-0"]
+        Graph(30 nodes, 60 edges)
+
+    References:
+        Vomlel and Savicky, "An experimental comparison of triangulation heuristics on transformed
+        BN2O networks".
+    """
     sides = range(10, 51, 10)
     grid = product(sides, sides, (3, 5, 7, 10, 14, 20), range(10))
     cases = [(x, y, e, draw) for x, y, e, draw in grid if e < x]
@@ -53,19 +72,34 @@ def compare(
     """Compares each method's least total table size over `runs` random runs with the baseline's.
 
     Args:
-        graphs: Anything that `triangulate` takes, in a list or by name; by default the paper's.
+        graphs: Anything that `triangulate` takes, in a list or by name; by default
+            `paper_graphs(seed)`.
         methods: Names or criterion functions, in a list or by the name to report.
         baseline: The method that the others are measured against.
         runs: The number of runs of each method on each graph.
-        seed: Decides every run. The results depend on nothing else.
+        seed: Decides every run. Threads and the executor do not change the results.
         threads: The number of threads, when there is no executor; every core by default.
         executor: Any `concurrent.futures` executor. It is left open.
         progress: Whether to show a bar on standard error; by default, only on a terminal.
 
-    >>> from chordwise.bn2o import random_bn2o
-    >>> graphs = [random_bn2o(20, 20, 5, seed).brod_graph() for seed in range(12)]
-    >>> compare(graphs, ["mcs"]).tests["mcs"]
-    SignedRankTest(observations=12, w_plus=78.0, w_minus=0.0, p_value=0.00048828125)
+    Returns:
+        The table sizes, and the tests on them.
+
+    Raises:
+        InputError: If there is no graph, or one without nodes; or no method besides the baseline,
+            an unknown one, or two of one name.
+        InputTypeError: If `graphs` or `methods` holds something else.
+
+    Examples:
+        >>> from chordwise.bn2o import random_bn2o
+        >>> from chordwise.study import compare
+        >>> graphs = [random_bn2o(20, 20, 5, seed).brod_graph() for seed in range(12)]
+        >>> compare(graphs, ["mcs"]).tests["mcs"]
+        SignedRankTest(observations=12, w_plus=78.0, w_minus=0.0, p_value=0.00048828125)
+
+    References:
+        Vomlel and Savicky, "An experimental comparison of triangulation heuristics on transformed
+        BN2O networks".
     """
     runs, named = integer("runs", runs, 1), _name_methods(methods, baseline)
     threads = os.cpu_count() if threads is None else integer("threads", threads, 1)
