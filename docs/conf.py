@@ -6,10 +6,14 @@ Its source folder is the repository, so that the links of the Markdown pages hol
 import builtins
 import importlib
 import pkgutil
+import warnings
 
 from sphinx.util import logging
 
 import chordwise
+
+# pgmpy and mbi warn as they are imported.
+warnings.filterwarnings("ignore", module="pgmpy|mbi")
 
 # A page that is missing here fails the build.
 CONTENTS = {
@@ -51,12 +55,13 @@ html_title = f"{project} {release}"
 html_copy_source = False
 html_show_copyright = False
 myst_heading_anchors = 3
+smartquotes = False
 toc_object_entries_show_parents = "hide"
 
 autodoc_default_options = {"special-members": "__call__"}
-autodoc_member_order = "bysource"
+autodoc_member_order = "groupwise"
 autodoc_typehints = "none"
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]
 
 # A name in backticks links to its entry if it has one. It must if it starts with "chordwise.".
 default_role = "py:obj"
