@@ -28,14 +28,14 @@ pub(super) struct Round<'a> {
 /// Groups of factors, with their messages.
 pub(super) trait Batch {
     /// Multiplies its messages as they are into the variables' products.
-    fn multiply_into(&self, products: &mut Products);
+    fn multiply_into(&self, products: &mut Products, watch: &mut Watch) -> Result<()>;
 
     /// Replaces its messages, and multiplies the new ones into the round's products.
     fn send(&mut self, round: &mut Round, watch: &mut Watch) -> Result<()>;
 
     /// Its part of the Bethe estimate: for each factor, the logarithm of the sum of its table times
     /// the messages to it.
-    fn bethe_terms(&self, beliefs: &Beliefs, watch: &mut Watch) -> Result<f64>;
+    fn bethe_terms(&mut self, beliefs: &Beliefs, watch: &mut Watch) -> Result<f64>;
 }
 
 /// What the factors of a batch have in common.
@@ -156,12 +156,18 @@ impl<V: Lanes<L>, const L: usize> Blocks<V, L> {
             batch.sizes[block][lane] = group.size;
             batch.log_scale.add(f64::from(group.size) * libm::log(largest));
         }
-        Ok(Box::new(batch))
+        Ok(Box::new((batch, Kernel::new(&kind.shape)?)))
     }
 
     /// Leaves in `kernel` what the block's variables tell it, and sums each table with that.
     #[inline(always)]
-    fn listen(&self, block: usize, beliefs: &Beliefs, kernel: &mut Kernel<V, L>) -> V {
+    fn listen(
+        &self,
+        block: usize,
+        beliefs: &Beliefs,
+        kernel: &mut Kernel<V, L>,
+        watch: &mut Watch,
+    ) -> Result<V> {
         let (shape, messages) = (&self.kind.shape, &self.messages[block * self.states..]);
         let mut entries = kernel.incoming.iter_mut().zip(messages);
         for (&range, first_slots) in shape.iter().zip(&self.first_slots[block * shape.len()..]) {
@@ -178,7 +184,7 @@ impl<V: Lanes<L>, const L: usize> Blocks<V, L> {
                 );
             }
         }
-        kernel.contract(shape, &self.tables[block * self.cells..][..self.cells])
+        kernel.contract(shape, &self.tables[block * self.cells..][..self.cells], watch)
     }
 
     /// Takes the block's new messages from `outgoing`.
@@ -239,32 +245,37 @@ impl<V: Lanes<L>, const L: usize> Blocks<V, L> {
     }
 }
 
-impl<V: Lanes<L>, const L: usize> Batch for Blocks<V, L> {
-    fn multiply_into(&self, products: &mut Products) {
-        (0..self.sizes.len()).for_each(|block| self.tell(block, products));
+impl<V: Lanes<L>, const L: usize> Batch for (Blocks<V, L>, Kernel<V, L>) {
+    fn multiply_into(&self, products: &mut Products, watch: &mut Watch) -> Result<()> {
+        let (blocks, _) = self;
+        (0..blocks.sizes.len()).try_for_each(|block| {
+            blocks.tell(block, products);
+            watch.tick(2 * L * blocks.states)
+        })
     }
 
     fn send(&mut self, round: &mut Round, watch: &mut Watch) -> Result<()> {
-        let kernel = &mut Kernel::new(&self.kind.shape)?;
+        let (blocks, kernel) = self;
         vectorised(
             #[inline(always)]
             || {
-                for block in 0..self.sizes.len() {
-                    watch.tick(4 * self.cells + 2 * L * self.states)?;
-                    self.listen(block, round.beliefs, kernel);
-                    self.update(block, &mut kernel.outgoing, round);
-                    self.tell(block, round.products);
+                for block in 0..blocks.sizes.len() {
+                    watch.tick(4 * blocks.cells + 2 * L * blocks.states)?;
+                    blocks.listen(block, round.beliefs, kernel, watch)?;
+                    blocks.update(block, &mut kernel.outgoing, round);
+                    blocks.tell(block, round.products);
                 }
                 Ok(())
             },
         )
     }
 
-    fn bethe_terms(&self, beliefs: &Beliefs, watch: &mut Watch) -> Result<f64> {
-        let (kernel, mut total) = (&mut Kernel::new(&self.kind.shape)?, self.log_scale);
-        for (block, sizes) in self.sizes.iter().enumerate() {
-            watch.tick(L * (20 + self.cells))?;
-            let sums = self.listen(block, beliefs, kernel);
+    fn bethe_terms(&mut self, beliefs: &Beliefs, watch: &mut Watch) -> Result<f64> {
+        let (blocks, kernel) = self;
+        let mut total = blocks.log_scale;
+        for (block, sizes) in blocks.sizes.iter().enumerate() {
+            watch.tick(L * (20 + blocks.cells))?;
+            let sums = blocks.listen(block, beliefs, kernel, watch)?;
             for (lane, &size) in sizes.iter().enumerate() {
                 let sum = sums.get(lane).widened();
                 if sum.is_zero() {

@@ -8,7 +8,7 @@ use super::weight::Weight;
 use crate::support::expansion::CompensatedSum;
 use crate::support::limits::filled;
 use crate::support::wide::Wide;
-use crate::{Error, Result};
+use crate::{Error, Result, Watch};
 
 /// A product of messages, for one state.
 #[derive(Clone, Copy)]
@@ -79,8 +79,14 @@ impl Beliefs {
 
     /// Leaves `products` empty. A zero in a message is always a true one, so a variable with no
     /// state left proves the evidence impossible.
-    pub(super) fn take(&mut self, products: &mut Products, graph: &Compressed) -> Result<()> {
+    pub(super) fn take(
+        &mut self,
+        products: &mut Products,
+        graph: &Compressed,
+        watch: &mut Watch,
+    ) -> Result<()> {
         for (group, exponent) in graph.variables.iter().zip(&mut self.exponents) {
+            watch.tick(4 * group.states().len())?;
             let (wide, plain) = (&mut self.wide[group.states()], &mut self.plain[group.states()]);
             let taken =
                 products.wide[group.states()].iter_mut().zip(&mut products.pending[group.states()]);

@@ -61,7 +61,7 @@ impl Compressed {
                 factors: each(model.scopes().len()),
                 positions: model.scopes().iter().flat_map(|scope| 0..scope.len() as u32).collect(),
             };
-            return Self::from_colouring(model, colouring);
+            return Self::from_colouring(model, colouring, watch);
         }
         let (scopes, counts) = (model.scopes(), model.states().counts());
         let shapes = &scopes.clone().map(|variable| counts[variable as usize] as u32);
@@ -70,7 +70,8 @@ impl Compressed {
         let snapped = snap_model(scopes, shapes, model.cells(), &initial, tolerance, watch)?;
         let classes = Classes::new(shapes, bytemuck::cast_slice(&snapped.cells), watch)?;
         let colouring = colour_passing(scopes, &classes, &initial, watch)?;
-        let graph = Self::from_colouring(model.with_cells(snapped.cells, watch)?, colouring)?;
+        let graph =
+            Self::from_colouring(model.with_cells(snapped.cells, watch)?, colouring, watch)?;
         Ok(Self {
             log_scale: CompensatedSum::of(snapped.log_scales.into_iter()),
             deviation: snapped.deviation,
@@ -78,7 +79,7 @@ impl Compressed {
         })
     }
 
-    fn from_colouring(model: Model, colouring: Colouring) -> Result<Self> {
+    fn from_colouring(model: Model, colouring: Colouring, watch: &mut Watch) -> Result<Self> {
         let mut degrees = filled(0u32, model.variable_count())?;
         model.scopes().items().iter().for_each(|&variable| degrees[variable as usize] += 1);
         let (mut variables, mut factors, mut slots) = (Vec::new(), Vec::new(), 0);
@@ -94,12 +95,14 @@ impl Compressed {
                 slots = limits::TABLE_CELLS.check(slots + count)?;
             }
             variables[group as usize].size += 1;
+            watch.tick(10)?;
         }
         for (factor, &group) in (0..).zip(&colouring.factors) {
             if group as usize == factors.len() {
                 factors.push(FactorGroup { factor, size: 0 });
             }
             factors[group as usize].size += 1;
+            watch.tick(5)?;
         }
         let Colouring { variables: group_of, positions, .. } = colouring;
         Ok(Self { model, group_of, variables, factors, positions, log_scale: 0.0, deviation: 0.0 })

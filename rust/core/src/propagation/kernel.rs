@@ -1,8 +1,8 @@
 //! All of a factor's messages at once, in a few operations for each cell, whatever its arity.
 
 use super::lanes::Lanes;
-use crate::Result;
 use crate::support::limits::filled;
+use crate::{Result, Watch};
 
 /// The working memory for `L` tables of one shape.
 pub(super) struct Kernel<V, const L: usize> {
@@ -13,6 +13,13 @@ pub(super) struct Kernel<V, const L: usize> {
     prefixes: Vec<V>,
     /// The table with its last axes summed out. Two take turns.
     sums: [Vec<V>; 2],
+}
+
+/// Lets a large table be interrupted, at no cost to a small one.
+#[inline(always)]
+fn tick_rows(row: usize, range: usize, watch: &mut Watch) -> Result<()> {
+    const ROWS: usize = 256;
+    if row % ROWS == ROWS - 1 { watch.tick(4 * ROWS * range) } else { Ok(()) }
 }
 
 impl<V: Lanes<L>, const L: usize> Kernel<V, L> {
@@ -30,14 +37,20 @@ impl<V: Lanes<L>, const L: usize> Kernel<V, L> {
 
     /// Sets the outgoing messages, and returns the sum of the table times all incoming ones.
     #[inline(always)]
-    pub(super) fn contract(&mut self, shape: &[usize], table: &[V]) -> V {
-        let Some((_, leading)) = shape.split_last() else { return table[0] };
+    pub(super) fn contract(
+        &mut self,
+        shape: &[usize],
+        table: &[V],
+        watch: &mut Watch,
+    ) -> Result<V> {
+        let Some((_, leading)) = shape.split_last() else { return Ok(table[0]) };
         // The first prefix is the empty product, and stays one.
         let (mut prefix_start, mut rows, mut state_start) = (0, 1, 0);
         for &range in leading {
             let (known, next) = self.prefixes[prefix_start..].split_at_mut(rows);
             let mut next = next.iter_mut();
-            for prefix in known.iter() {
+            for (row, prefix) in known.iter().enumerate() {
+                tick_rows(row, range, watch)?;
                 for (message, next) in self.incoming[state_start..][..range].iter().zip(&mut next) {
                     *next = prefix.times(message);
                 }
@@ -54,6 +67,7 @@ impl<V: Lanes<L>, const L: usize> Kernel<V, L> {
             for (row, (sum, prefix)) in
                 spare.iter_mut().zip(&self.prefixes[prefix_start..][..rows]).enumerate()
             {
+                tick_rows(row, range, watch)?;
                 let mut total = V::ZERO;
                 for ((incoming, outgoing), cell) in
                     incoming.iter().zip(outgoing.iter_mut()).zip(&mut cells)
@@ -70,6 +84,6 @@ impl<V: Lanes<L>, const L: usize> Kernel<V, L> {
                 (prefix_start, state_start) = (prefix_start - rows, state_start - before);
             }
         }
-        summed[0]
+        Ok(summed[0])
     }
 }

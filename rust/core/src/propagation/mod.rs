@@ -69,8 +69,8 @@ pub fn propagate(
     let graph = Compressed::new(model::given(model, evidence, watch)?, options, watch)?;
     let mut batches = batch::batches(&graph, watch)?;
     let (mut products, mut beliefs) = (Products::new(&graph)?, Beliefs::new(&graph)?);
-    batches.iter().for_each(|batch| batch.multiply_into(&mut products));
-    beliefs.take(&mut products, &graph)?;
+    batches.iter().try_for_each(|batch| batch.multiply_into(&mut products, watch))?;
+    beliefs.take(&mut products, &graph, watch)?;
     let mut before = beliefs.clone();
 
     // A product of many messages multiplies their rounding too.
@@ -90,14 +90,14 @@ pub fn propagate(
         batches.iter_mut().try_for_each(|batch| batch.send(&mut round, watch))?;
         let has_moved = round.has_moved;
         std::mem::swap(&mut beliefs, &mut before);
-        watch.tick(20 + 5 * graph.state_count())?;
-        beliefs.take(&mut products, &graph)?;
+        watch.tick(50)?;
+        beliefs.take(&mut products, &graph, watch)?;
         converged = !has_moved && beliefs.is_within(tolerance, &before, &graph);
         iterations += 1;
     }
 
     let mut log_evidence = graph.log_scale + beliefs.bethe_terms(&graph);
-    for batch in &batches {
+    for batch in &mut batches {
         log_evidence += batch.bethe_terms(&beliefs, watch)?;
     }
     Ok(Outcome {
