@@ -26,8 +26,8 @@ def belief_propagation(
         damping: The weight of a factor's old message in a geometric mean with its new one.
 
     Returns:
-        Each variable's belief, and the Bethe estimate of log Z: the logarithms of the sums at all
-        factors and all variables, less those on all edges.
+        Each variable's belief, and the Bethe estimate of log Z. That is the logarithms of the sums
+        at all factors and all variables, less those on all edges.
 
     Raises:
         ImpossibleEvidenceError: If a message, a belief or a factor's sum is all zero.
