@@ -168,3 +168,25 @@ def test_an_error_in_progress_stops_a_long_question():
     with pytest.raises(ZeroDivisionError) as caught:
         cw.infer(complete_model(36), memory=1 << 20, progress=stop).marginals()
     assert caught.value.args[0] < 1
+
+
+def test_a_path_in_place_of_a_model_points_to_read(greenhouse):
+    for path in (greenhouse, str(greenhouse)):
+        with refused(TypeError, "to load a file use chordwise.read"):
+            cw.infer(path)
+
+
+def test_some_marginals_of_rows_can_be_chosen():
+    answers = cw.Engine([("abc", np.ones((2, 2, 4)))]).infer_rows({"a": [0]}, ["b", "c"])
+    assert {v: table.tolist() for v, table in answers.marginals(["c"]).items()} == {
+        "c": [[0.25] * 4]
+    }
+    with refused(ValueError, "unknown node 'a'"):
+        answers.marginals(["a"])
+
+
+def test_a_refusal_says_if_the_memory_is_to_blame():
+    with refused(ValueError, "operations in the memory allowed"):
+        cw.infer(complete_model(38), memory=100).marginals()
+    with refused(ValueError, "operations, and the limit"):
+        cw.infer(complete_model(70)).marginals()

@@ -6,7 +6,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chordwise._model import FactorGraph, in_stable_order, indices_of, observed_states, state_index
+from chordwise._model import (
+    FactorGraph,
+    Nodes,
+    in_stable_order,
+    indices_of,
+    observed_states,
+    state_index,
+)
 from chordwise._support import InputError, InputTypeError, as_array, listed
 
 
@@ -55,14 +62,19 @@ def _weights(model: FactorGraph, variable: Hashable, given: Any) -> NDArray[np.f
 
 def variable_indices(model: FactorGraph, variables: Any, name: str = "variables") -> list[int]:
     """The indices of distinct `variables`. Errors call them `name`."""
+    return indices_among(model._variables, variables, name)
+
+
+def indices_among(known: Nodes, variables: Any, name: str = "variables") -> list[int]:
+    """`variable_indices`, among the labels `known`."""
     if isinstance(variables, str | bytes) or not isinstance(variables, Iterable):
         raise InputTypeError(f"{name} must be a list, such as [{variables!r}]")
     try:
         labels = in_stable_order(listed(variables, name))
-        indices: list[int] = indices_of(labels, model._variables)[0].tolist()
+        indices: list[int] = indices_of(labels, known)[0].tolist()
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if len(set(indices)) < len(indices):
         repeated = int(np.bincount(indices).argmax())
-        raise InputError(f"{name}: {model.variables[repeated]!r} is listed twice")
+        raise InputError(f"{name}: {known[repeated]!r} is listed twice")
     return indices

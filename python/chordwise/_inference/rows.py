@@ -1,12 +1,12 @@
 """Tables of cases, and their answers."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chordwise._inference.case import variable_indices
+from chordwise._inference.case import indices_among, variable_indices
 from chordwise._model import FactorGraph, column_states
 from chordwise._support import Frozen, InputError, InputTypeError, is_frame
 
@@ -41,18 +41,30 @@ class RowPosteriors(Frozen):
         answers.__dict__.update(log_evidence=log_evidence, _marginals=marginals)
         return answers
 
-    def marginals(self) -> dict[Hashable, NDArray[np.float64]]:
+    def marginals(
+        self, variables: Iterable[Hashable] | None = None
+    ) -> dict[Hashable, NDArray[np.float64]]:
         """Gives the posteriors of the variables that were asked about.
+
+        Args:
+            variables: Some of those; by default, all.
 
         Returns:
             For each variable, an array of rows by states. An impossible row holds NaN.
+
+        Raises:
+            InputError: If a variable is not among those that were asked about.
 
         Examples:
             >>> cw.Engine([("ab", [[1, 0], [3, 0]])]).infer_rows({"b": [0, 1]}, ["a"]).marginals()
             {'a': array([[0.25, 0.75],
                          [ nan,  nan]])}
         """
-        return dict(self._marginals)
+        if variables is None:
+            return dict(self._marginals)
+        labels = tuple(self._marginals)
+        chosen = map(labels.__getitem__, indices_among(labels, variables))
+        return {label: self._marginals[label] for label in chosen}
 
     def __repr__(self) -> str:
         return f"RowPosteriors({len(self.log_evidence)} rows, {len(self._marginals)} variables)"

@@ -1,5 +1,6 @@
 """Anything that stands for a graph or a model, as ours."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,15 @@ from chordwise._model.foreign import graphs, pgmpy, pyagrum
 from chordwise._model.frames import could_be_columns
 from chordwise._model.graph import Graph, States
 from chordwise._model.structure import is_edge_view
-from chordwise._support import InputError, foreign_kind, is_a, is_frame, is_sparse, refusal
+from chordwise._support import (
+    InputError,
+    InputTypeError,
+    foreign_kind,
+    is_a,
+    is_frame,
+    is_sparse,
+    refusal,
+)
 
 
 def as_graph(graph: Any, states: States | None = None) -> Graph:
@@ -55,6 +64,8 @@ def as_factor_graph(model: Any) -> FactorGraph:
     """
     if isinstance(model, FactorGraph):
         return model
+    if isinstance(model, str | bytes | os.PathLike):
+        raise InputTypeError(f"expected a model, not {model!r}; to load a file use chordwise.read")
     kind = foreign_kind(model)
     if kind is not None and kind.library == "pgmpy":
         return pgmpy.to_factor_graph(model, kind)

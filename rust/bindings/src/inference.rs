@@ -126,13 +126,15 @@ impl Settings {
 
 /// Names the variables that a refusal blames.
 fn with_labels(error: Error, labels: &Py<PyAny>) -> PyResult<Error> {
-    let Error::Intractable { culprits, .. } = &error else { return Ok(error) };
+    let Error::Intractable { culprits, is_conditioned, .. } = &error else { return Ok(error) };
     let names = Python::attach(|py| {
         let name = |&variable: &Vertex| Ok(labels.bind(py).get_item(variable)?.repr()?.to_string());
         culprits.iter().map(name).collect::<PyResult<Vec<_>>>()
     })?;
     Ok(Error::TooLarge(format!(
-        "{error}, and the limit is {:.0e}; the variables most to blame are {}; for an approximate answer, use belief_propagation or chordwise infer --approximate",
+        "{error}{}, and the limit is {:.0e}; the variables most to blame are {}; for an approximate \
+         answer, use belief_propagation or chordwise infer --approximate",
+        if *is_conditioned { " in the memory allowed" } else { "" },
         inference::MOST_OPERATIONS,
         names.join(", ")
     )))

@@ -40,7 +40,7 @@ pub(super) fn first(problem: &Problem, watch: &mut Watch) -> Result<ScoredOrder>
     greedy(problem, MinFill, &mut hope, watch)?.ok_or_else(|| {
         hope.clique.sort_by_key(|&vertex| std::cmp::Reverse(problem.graph.degree(vertex)));
         hope.clique.truncate(CULPRITS);
-        Error::Intractable { operations: hope.cells, culprits: hope.clique }
+        Error::Intractable { operations: hope.cells, culprits: hope.clique, is_conditioned: false }
     })
 }
 

@@ -118,6 +118,7 @@ impl Task<'_> {
                 return Err(Error::Intractable {
                     operations,
                     culprits: culprits.take(CULPRITS).collect(),
+                    is_conditioned: !schedule.conditioned.is_empty(),
                 });
             }
             if self.resources.allow(schedule.bytes(&program, self.model, self.question))? {

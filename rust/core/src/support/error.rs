@@ -27,6 +27,8 @@ pub enum Error {
         operations: f64,
         /// The variables most to blame, worst first.
         culprits: Vec<u32>,
+        /// Whether some of the work comes from fitting in memory.
+        is_conditioned: bool,
     },
     /// A table spans more than floats do. The engine catches this and widens its cells.
     #[error("out of the range of floats")]
