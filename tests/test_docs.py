@@ -40,7 +40,9 @@ def test_docstrings(name):
     for node in ast.walk(ast.parse(inspect.getsource(module))):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             text, line = ast.get_docstring(node) or "", getattr(node, "lineno", 0)
-            parser, names = doctest.DocTestParser(), {**vars(module), "cw": chordwise, "np": np}
+            # Public docstrings have sections. Their examples get only what a reader has imported.
+            names = {"cw": chordwise, "np": np} if "Examples:" in text else vars(module)
+            parser = doctest.DocTestParser()
             runner.run(parser.get_doctest(text, names, name, module.__file__, line))
     assert runner.failures == 0
 
