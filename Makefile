@@ -13,7 +13,7 @@ example: .venv/installed
 	$(BIN)/chordwise triangulate examples/greenhouse.bif
 
 # The example runs first, while a fresh .venv holds only the wheel and numpy.
-test: example lint
+test: example lint docs
 	cargo test --package chordwise-core
 	$(BIN)/pytest --numprocesses auto --quiet
 
