@@ -2,22 +2,19 @@
 
 from contextlib import ExitStack, suppress
 from inspect import isfunction
-from typing import Any, Self
+from typing import Any
 from unittest import mock
 
 import pgmpy.inference as stock
 from pgmpy.models import ClusterGraph, DiscreteBayesianNetwork, DiscreteMarkovNetwork, FactorGraph
 
-from chordwise._support import LimitError
+from chordwise._support import LimitError, Patch, Patcher
 from chordwise.pgmpy import _models, _predict
 from chordwise.pgmpy._beliefs import current_tree
 from chordwise.pgmpy._dynamic import DBNInference
 from chordwise.pgmpy._exact import BeliefPropagation, VariableElimination
 from chordwise.pgmpy._orders import METHODS, Ordering
 from chordwise.pgmpy._tree import junction_tree
-
-_active: list["Patch"] = []
-_originals = ExitStack()
 
 
 def _init_propagation(self: Any, model: Any) -> None:
@@ -61,27 +58,13 @@ def _replacements() -> dict[type, dict[str, Any]]:
     }
 
 
-class Patch:
-    """One call of `patch`, which makes it. pgmpy is restored once every patch is undone.
+def _apply(originals: ExitStack) -> None:
+    for owner, methods in _replacements().items():
+        for name, method in methods.items():
+            originals.enter_context(mock.patch.object(owner, name, method, create=True))
 
-    Examples:
-        >>> import chordwise.pgmpy
-        >>> patch = chordwise.pgmpy.patch()
-        >>> patch.undo()
-    """
 
-    def undo(self) -> None:
-        """Ends this patch. Calling it again does nothing."""
-        if self in _active:
-            _active.remove(self)
-        if not _active:
-            _originals.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.undo()
+_patcher = Patcher(_apply)
 
 
 def patch() -> Patch:
@@ -103,12 +86,7 @@ def patch() -> Patch:
         ...     print(0 < model.get_state_probability({99: 1}) < 1)
         True
     """
-    if not _active:
-        for owner, methods in _replacements().items():
-            for name, method in methods.items():
-                _originals.enter_context(mock.patch.object(owner, name, method, create=True))
-    _active.append(Patch())
-    return _active[-1]
+    return _patcher.start()
 
 
 def unpatch() -> None:
@@ -119,5 +97,4 @@ def unpatch() -> None:
         >>> first, second = patch(), patch()
         >>> unpatch()
     """
-    _active.clear()
-    _originals.close()
+    _patcher.end_all()
