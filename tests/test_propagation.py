@@ -147,6 +147,13 @@ def test_a_change_too_small_to_see_in_the_marginals_is_not_convergence():
     assert cw.belief_propagation(model).marginals()[0] == pytest.approx([1e-50, 1], rel=1e-9, abs=0)
 
 
+def test_a_probability_that_shrinks_for_ever_counts_as_settled():
+    ring = cw.FactorGraph([*((edge, np.eye(2)) for edge in cycle(3)), ([0], [1, 0.01])])
+    found = cw.belief_propagation(ring)
+    assert found.converged
+    assert 0 < found.marginals()[1][1] < 1e-20
+
+
 def test_an_oscillation_is_reported_and_by_default_damped():
     repelling = [(pair, [[1, 3], [3, 1]]) for pair in combinations(range(6), 2)]
     model = cw.FactorGraph([*repelling, *(([v], [1, 2]) for v in range(6))])

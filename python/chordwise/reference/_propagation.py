@@ -26,8 +26,8 @@ def belief_propagation(
         damping: The weight of a factor's old message in a geometric mean with its new one.
 
     Returns:
-        Each variable's belief, and the Bethe estimate of log Z. That is the logarithms of the sums
-        at all factors and all variables, less those on all edges.
+        Each variable's belief, and the Bethe estimate of log Z. That is the mean logarithm of each
+        table, plus all beliefs' entropies, less each variable's once for each of its factors.
 
     Raises:
         ImpossibleEvidenceError: If a message, a belief or a factor's sum is all zero.
@@ -72,13 +72,18 @@ def belief_propagation(
     with decimal.localcontext(_ARITHMETIC):
         for _ in range(iterations):
             heard = {edge: send(*edge) for edge in edges}
-        at_factors = [_total(terms(index).values()) for index in range(len(factors))]
-        at_variables = [_total(product(variable)) for variable in model.variables]
-        on_edges = [_total(product(variable)) for variable, _ in edges]
-        estimate = Decimal(math.prod(at_factors + at_variables)) / math.prod(on_edges)
-        log_sum = estimate.ln()
-        beliefs = {each: list(map(float, _normalised(product(each)))) for each in model.variables}
-    return beliefs, float(log_sum)
+        beliefs = {variable: _normalised(product(variable)) for variable in model.variables}
+        log_sum = sum(map(_entropy, beliefs.values()), Decimal(0))
+        for index, (scope, table) in enumerate(factors):
+            joint = _normalised(list(terms(index).values()))
+            pairs = zip(joint, _rows(table).values(), strict=True)
+            log_sum += sum(share * Decimal(potential).ln() for share, potential in pairs if share)
+            log_sum += _entropy(joint) - sum(_entropy(beliefs[variable]) for variable in scope)
+    return {each: list(map(float, belief)) for each, belief in beliefs.items()}, float(log_sum)
+
+
+def _entropy(belief: Message) -> Decimal:
+    return -sum((share * share.ln() for share in belief if share), Decimal(0))
 
 
 def _total(terms: Iterable[Decimal]) -> Decimal:

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::beliefs::{Beliefs, Products};
 use super::compress::{Compressed, FactorGroup};
+use super::convergence::Convergence;
 use super::damping::Damping;
 use super::kernel::Kernel;
 use super::lanes::{Lanes, WideLanes};
@@ -20,7 +21,7 @@ pub(super) struct Round<'a> {
     /// Of the new messages.
     pub products: &'a mut Products,
     pub damping: Damping,
-    pub tolerance: f64,
+    pub convergence: Convergence,
     /// Whether some message has changed by more than the tolerance.
     pub has_moved: bool,
 }
@@ -33,8 +34,8 @@ pub(super) trait Batch {
     /// Replaces its messages, and multiplies the new ones into the round's products.
     fn send(&mut self, round: &mut Round, watch: &mut Watch) -> Result<()>;
 
-    /// Its part of the Bethe estimate: for each factor, the logarithm of the sum of its table times
-    /// the messages to it.
+    /// Its part of the Bethe estimate: for each factor, the mean under its belief of the logarithm
+    /// of its table over that belief.
     fn bethe_terms(&mut self, beliefs: &Beliefs, watch: &mut Watch) -> Result<f64>;
 }
 
@@ -187,9 +188,9 @@ impl<V: Lanes<L>, const L: usize> Blocks<V, L> {
         kernel.contract(shape, &self.tables[block * self.cells..][..self.cells], watch)
     }
 
-    /// Takes the block's new messages from `outgoing`.
+    /// Takes the block's new messages from `kernel`.
     #[inline(always)]
-    fn update(&mut self, block: usize, outgoing: &mut [V], round: &mut Round) {
+    fn update(&mut self, block: usize, kernel: &mut Kernel<V, L>, round: &mut Round) {
         let (Kind { shape, positions, .. }, mut start) = (&self.kind, 0);
         let messages = &mut self.messages[block * self.states..][..self.states];
         let mut has_moved = [false; L];
@@ -200,18 +201,24 @@ impl<V: Lanes<L>, const L: usize> Blocks<V, L> {
                 let from: usize = shape[..leader].iter().sum();
                 messages.copy_within(from..from + range, start);
             } else {
-                let (new, old) =
-                    (&mut outgoing[start..start + range], &mut messages[start..start + range]);
+                let (new, old) = (
+                    &mut kernel.outgoing[start..start + range],
+                    &mut messages[start..start + range],
+                );
                 let mut sum = V::ZERO;
                 for (new, old) in new.iter_mut().zip(old.iter()) {
                     *new = round.damping.mix(*new, *old);
                     sum = sum.plus(new);
                 }
                 let scale = sum.each(Weight::reciprocal);
-                for (new, old) in new.iter().zip(old) {
+                for ((new, old), cavity) in new.iter().zip(old).zip(&kernel.incoming[start..]) {
                     let message = new.times(&scale).each(Weight::floored);
                     for (lane, has_moved) in has_moved.iter_mut().enumerate() {
-                        *has_moved |= message.get(lane).differs(old.get(lane), round.tolerance);
+                        *has_moved |= round.convergence.has_moved(
+                            message.get(lane),
+                            old.get(lane),
+                            cavity.get(lane),
+                        );
                     }
                     *old = message;
                 }
@@ -262,7 +269,7 @@ impl<V: Lanes<L>, const L: usize> Batch for (Blocks<V, L>, Kernel<V, L>) {
                 for block in 0..blocks.sizes.len() {
                     watch.tick(4 * blocks.cells + 2 * L * blocks.states)?;
                     blocks.listen(block, round.beliefs, kernel, watch)?;
-                    blocks.update(block, &mut kernel.outgoing, round);
+                    blocks.update(block, kernel, round);
                     blocks.tell(block, round.products);
                 }
                 Ok(())
@@ -281,7 +288,14 @@ impl<V: Lanes<L>, const L: usize> Batch for (Blocks<V, L>, Kernel<V, L>) {
                 if sum.is_zero() {
                     return Err(Error::Impossible);
                 }
-                total.add(f64::from(size) * sum.ln());
+                // The belief is the table times the cavities, over their sum.
+                let mut term = sum.ln();
+                for (incoming, outgoing) in kernel.incoming.iter().zip(&kernel.outgoing) {
+                    let cavity = incoming.get(lane).widened();
+                    let share = (cavity * outgoing.get(lane).widened()).ratio(sum);
+                    term -= if share > 0.0 { share * cavity.ln() } else { 0.0 };
+                }
+                total.add(f64::from(size) * term);
             }
         }
         Ok(total.value())

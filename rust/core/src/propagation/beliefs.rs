@@ -3,6 +3,7 @@
 //! Zeros are counted instead of multiplied in, so that any one message can be divided out again.
 
 use super::compress::{Compressed, VariableGroup};
+use super::convergence::Convergence;
 use super::tuning::LEAST_PENDING;
 use super::weight::Weight;
 use crate::support::expansion::CompensatedSum;
@@ -66,15 +67,13 @@ pub(super) struct Beliefs {
     wide: Vec<Product>,
     /// The same, with zero for what is too small.
     plain: Vec<f64>,
-    /// For each group of variables, the power of two that was taken out.
-    exponents: Vec<i64>,
 }
 
 impl Beliefs {
     /// They mean nothing until they [`Self::take`] some products.
     pub(super) fn new(graph: &Compressed) -> Result<Self> {
         let Products { wide, pending: plain } = Products::new(graph)?;
-        Ok(Self { wide, plain, exponents: filled(0, graph.variables.len())? })
+        Ok(Self { wide, plain })
     }
 
     /// Leaves `products` empty. A zero in a message is always a true one, so a variable with no
@@ -85,22 +84,22 @@ impl Beliefs {
         graph: &Compressed,
         watch: &mut Watch,
     ) -> Result<()> {
-        for (group, exponent) in graph.variables.iter().zip(&mut self.exponents) {
+        for group in &graph.variables {
             watch.tick(4 * group.states().len())?;
             let (wide, plain) = (&mut self.wide[group.states()], &mut self.plain[group.states()]);
             let taken =
                 products.wide[group.states()].iter_mut().zip(&mut products.pending[group.states()]);
-            *exponent = Wide::ZERO.exponent();
+            let mut exponent = Wide::ZERO.exponent();
             for (belief, (product, pending)) in wide.iter_mut().zip(taken) {
                 *belief = std::mem::replace(product, Product::EMPTY);
                 belief.of_positive = belief.of_positive.times(std::mem::replace(pending, 1.0));
-                *exponent = belief.value().exponent().max(*exponent);
+                exponent = belief.value().exponent().max(exponent);
             }
-            if *exponent == Wide::ZERO.exponent() {
+            if exponent == Wide::ZERO.exponent() {
                 return Err(Error::Impossible);
             }
             for (belief, plain) in wide.iter_mut().zip(plain) {
-                belief.of_positive = belief.of_positive.shifted(-*exponent);
+                belief.of_positive = belief.of_positive.shifted(-exponent);
                 *plain = belief.value().flushed();
             }
         }
@@ -124,12 +123,18 @@ impl Beliefs {
         self.plain[group.states()].iter().sum::<f64>().widened()
     }
 
-    /// Whether no probability differs from that in `other` by more than `tolerance` times itself.
-    pub(super) fn is_within(&self, tolerance: f64, other: &Self, graph: &Compressed) -> bool {
-        graph.variables.iter().all(|group| {
-            let (sum, other_sum) = (self.sum(group), other.sum(group));
-            let mut pairs = self.wide[group.states()].iter().zip(&other.wide[group.states()]);
-            !pairs.any(|(a, b)| (a.value() * other_sum).differs(b.value() * sum, tolerance))
+    pub(super) fn have_moved(
+        &self,
+        before: &Self,
+        convergence: Convergence,
+        graph: &Compressed,
+    ) -> bool {
+        graph.variables.iter().any(|group| {
+            let (sum, old_sum) = (self.sum(group), before.sum(group));
+            let mut pairs = self.wide[group.states()].iter().zip(&before.wide[group.states()]);
+            pairs.any(|(new, old)| {
+                convergence.has_moved(new.value() / sum, old.value() / old_sum, Wide::ONE)
+            })
         })
     }
 
@@ -142,13 +147,15 @@ impl Beliefs {
         graph.variables.iter().flat_map(of_group).collect()
     }
 
-    /// The variables' part of the Bethe estimate. Each factor's part counts its variables' sums
-    /// again, scaled as they are here.
+    /// The variables' part of the Bethe estimate: each entropy, less the times that factors count it.
     pub(super) fn bethe_terms(&self, graph: &Compressed) -> f64 {
-        let term = |(group, &exponent): (&VariableGroup, &i64)| {
-            let scale = exponent as f64 * std::f64::consts::LN_2;
-            f64::from(group.size) * (scale + (1.0 - group.degree) * self.sum(group).ln())
+        let term = |group: &VariableGroup| {
+            let sum: f64 = self.plain[group.states()].iter().sum();
+            let shares = self.plain[group.states()].iter().map(|belief| belief / sum);
+            let entropy: f64 =
+                shares.filter(|&share| share > 0.0).map(|share| -share * libm::log(share)).sum();
+            f64::from(group.size) * (1.0 - group.degree) * entropy
         };
-        CompensatedSum::of(graph.variables.iter().zip(&self.exponents).map(term))
+        CompensatedSum::of(graph.variables.iter().map(term))
     }
 }

@@ -7,6 +7,7 @@
 mod batch;
 mod beliefs;
 mod compress;
+mod convergence;
 mod damping;
 mod kernel;
 mod lanes;
@@ -17,6 +18,7 @@ mod weight;
 use batch::Round;
 use beliefs::{Beliefs, Products};
 use compress::Compressed;
+use convergence::Convergence;
 use damping::Damping;
 
 use crate::model::{self, Model, UNOBSERVED};
@@ -73,18 +75,17 @@ pub fn propagate(
     beliefs.take(&mut products, &graph, watch)?;
     let mut before = beliefs.clone();
 
-    // A product of many messages multiplies their rounding too.
     let most_degree = graph.variables.iter().map(|group| group.degree).fold(1.0, f64::max);
-    let rounding = if options.tolerance > 0.0 { tuning::ROUNDING * most_degree } else { 0.0 };
     let (mut iterations, mut converged) = (0, false);
     while iterations < options.iterations && !(converged && options.tolerance > 0.0) {
         let damping = Damping::of_round(iterations, options.damping);
-        let tolerance = options.tolerance * damping.share_of_new() + rounding;
+        let convergence =
+            Convergence::of_round(iterations, options.tolerance, damping, most_degree);
         let mut round = Round {
             beliefs: &beliefs,
             products: &mut products,
             damping,
-            tolerance,
+            convergence,
             has_moved: false,
         };
         batches.iter_mut().try_for_each(|batch| batch.send(&mut round, watch))?;
@@ -92,7 +93,7 @@ pub fn propagate(
         std::mem::swap(&mut beliefs, &mut before);
         watch.tick(50)?;
         beliefs.take(&mut products, &graph, watch)?;
-        converged = !has_moved && beliefs.is_within(tolerance, &before, &graph);
+        converged = !has_moved && !beliefs.have_moved(&before, convergence, &graph);
         iterations += 1;
     }
 

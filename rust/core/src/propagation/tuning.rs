@@ -4,6 +4,8 @@
 pub(super) const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// By default, damping starts after this many rounds. Most runs that settle without it have by then.
 pub(super) const UNDAMPED_ROUNDS: u64 = 60;
+/// From then on too, a probability below this that only falls counts as settled.
+pub(super) const FADED: f64 = 1e-20;
 /// The damping from then on.
 pub(super) const DEFAULT_DAMPING: f64 = 0.5;
 /// Damping is a fraction with this many binary digits, each of which costs a square root.

@@ -16,6 +16,7 @@ pub(super) trait Weight: Copy + Add<Output = Self> + Mul<Output = Self> + 'stati
     fn sqrt(self) -> Self;
     /// Raised to the least size that a message may have, unless it is zero.
     fn floored(self) -> Self;
+    fn is_below(self, other: Self) -> bool;
     /// Whether it differs from `old` by more than `tolerance` times that.
     fn differs(self, old: Self, tolerance: f64) -> bool;
 
@@ -48,6 +49,11 @@ impl Weight for f64 {
     #[inline(always)]
     fn floored(self) -> Self {
         self
+    }
+
+    #[inline(always)]
+    fn is_below(self, other: Self) -> bool {
+        self < other
     }
 
     #[inline(always)]
@@ -91,6 +97,12 @@ impl Weight for Wide {
     fn floored(self) -> Self {
         let is_below = (self.exponent() < LEAST_EXPONENT) & !self.is_zero();
         if is_below { Wide::ONE.shifted(LEAST_EXPONENT) } else { self }
+    }
+
+    #[inline(always)]
+    fn is_below(self, other: Self) -> bool {
+        let [own, other] = self.aligned_with(other);
+        own < other
     }
 
     #[inline(always)]
