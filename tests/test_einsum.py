@@ -132,6 +132,13 @@ def test_a_limit_that_binds_costs_no_more_than_with_dp(operands):
     assert compared >= 3
 
 
+def test_a_tensor_just_above_the_limit_is_driven_out():
+    """The optimum is from opt_einsum's "dp"."""
+    equation, shapes = rand_equation(19, 3, n_out=1, seed=1108, d_max=9)
+    options = {"shapes": True, "memory_limit": 2204, "optimize": Optimizer()}
+    assert opt_einsum.contract_path(equation, *shapes, **options)[1].opt_cost < 390_000  # 386,280
+
+
 def test_a_path_that_would_never_finish_is_refused():
     (network,) = tensor_networks(lattice, (12, 12), count=1)
     for optimizer, limit in [(Optimizer(), 2**6), (Optimizer(max_size=2**6), None)]:

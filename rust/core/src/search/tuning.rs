@@ -311,8 +311,8 @@ pub(crate) mod contraction {
         pub(crate) const OTHER_SCION_ONE_IN: u32 = 4;
         /// More than the places of a usual walk, and few enough to stay in the nearest cache.
         pub(crate) const NOISE_DRAWS: usize = 2048;
-        /// At this temperature, a tensor of twice the limit counts as much as all operations.
-        pub(crate) const STRICT_TEMPERATURE: f64 = 0.12;
+        /// At this temperature, a tensor just above the limit counts as much as all operations.
+        pub(crate) const STRICT_TEMPERATURE: f64 = 0.095;
         /// That strictness falls with this power of the temperature.
         pub(crate) const STRICTNESS_POWER: f64 = 3.0;
         /// Without slicing it is this much greater, since only the pairing can make tensors fit.

@@ -1,6 +1,6 @@
 //! Annealing a pairing by its operations, together with the indices that it slices.
 //!
-//! The limit on memory is soft at first: each tensor pays for the cells that it has too many, at a
+//! The limit on memory is soft at first: each tensor that is too large pays for its cells, at a
 //! price that rises as the temperature falls.
 
 mod regraft;
@@ -89,7 +89,7 @@ impl Walk {
         })
     }
 
-    /// What a tensor pays for each cell that it has too many.
+    /// What a tensor that is too large pays for each cell.
     fn price(&self, strictness: f64) -> f64 {
         let tree = &self.tree;
         let price = strictness * tree.operations() / tree.most_cells;

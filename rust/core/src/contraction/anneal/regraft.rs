@@ -64,7 +64,7 @@ impl Regrafter {
         }
     }
 
-    /// Draws a new place for `step` and one of its small tensors. `price` is for each cell too many
+    /// Draws a new place for `step` and one of its small tensors. `price` is for each cell
     /// in a tensor, and `draw` is random. Returns the work done.
     #[inline(always)]
     pub(super) fn regraft(
@@ -241,7 +241,8 @@ fn scion_slot(cells: [f64; 3], operations: f64, draw: u32) -> usize {
     if (draw >> 1).is_multiple_of(OTHER_SCION_ONE_IN) && is_small { other } else { smallest }
 }
 
-/// What a tensor adds to the energy for being too large.
+/// What a tensor adds to the energy for being too large. All its cells count, or else one that
+/// is just above the limit would pay next to nothing.
 #[derive(Clone, Copy)]
 struct Penalty {
     price: f64,
@@ -251,7 +252,7 @@ struct Penalty {
 impl Penalty {
     #[inline(always)]
     fn of(self, cells: f64) -> f64 {
-        if cells > self.most_cells { self.price * (cells - self.most_cells) } else { 0.0 }
+        if cells > self.most_cells { self.price * cells } else { 0.0 }
     }
 }
 

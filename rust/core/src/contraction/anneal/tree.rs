@@ -232,9 +232,9 @@ impl Tree {
         limited.filter(|&edge| self.cells[edge as usize] > self.most_cells)
     }
 
-    /// Their cells too many, in units of the limit.
+    /// Their cells, in units of the limit.
     pub(super) fn excess(&self) -> f64 {
-        self.oversize().map(|edge| self.cells[edge as usize] / self.most_cells - 1.0).sum()
+        self.oversize().map(|edge| self.cells[edge as usize] / self.most_cells).sum()
     }
 
     pub(super) fn position_count(&self) -> usize {
