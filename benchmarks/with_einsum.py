@@ -28,8 +28,8 @@ from tensor_networks import Network, generated, lattice, public
 
 from chordwise.einsum import Optimizer, einsum_path
 
-# The search was tuned on seed 0, and on the public networks under other shuffles.
-SEED = 11
+# The search was tuned on other seeds, and on the public networks under other shuffles.
+SEED = 31
 # The limits on the public networks, in bits. A generated one gets this share of its own width.
 SLICED = {"sycamore_n53_m20": 30, "randreg_200_3_a": 20, "surfacecode_d13": 20}
 SLICED_SHARE = 0.65

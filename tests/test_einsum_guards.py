@@ -6,7 +6,7 @@ Each comment gives the value with the technique, and then without it.
 
 from statistics import fmean
 
-from families import instances, lattice, moral, regular, subdivided, tensor_networks, torus
+from families import instances, lattice, regular, sparse, subdivided, tensor_networks, torus
 
 from chordwise.einsum import Optimizer
 
@@ -21,12 +21,12 @@ def operation_bits(networks, **options):
 
 def test_absorbing_tensors_first():
     networks = tensor_networks(subdivided, 30, regular, 400, 3, count=2)
-    assert operation_bits(networks) < 59  # 56.8; 61.1
+    assert operation_bits(networks) < 59  # 56.7; 61.1
 
 
 def test_annealing_what_was_absorbed():
     networks = tensor_networks(subdivided, 3, regular, 20, 3, count=4, sizes=(2, 3, 30, 100))
-    assert operation_bits(networks) < 20.37  # 20.29; 20.45
+    assert operation_bits(networks) < 20.37  # 20.28; 20.45
 
 
 def test_starts_from_an_order():
@@ -45,12 +45,12 @@ def test_melting_and_reheating():
 
 def test_slices_are_chosen_and_swapped_while_large_tensors_are_penalised():
     networks = tensor_networks(lattice, (6, 6, 8), count=3)
-    assert operation_bits(networks, max_size=2**22) < 72.9  # 72.4; 81.1, 73.3 and 77.5
+    assert operation_bits(networks, max_size=2**22) < 72  # 70.0; 76.6 with no swaps
 
 
 def test_width_breaks_near_ties():
-    networks = tensor_networks(moral, 200, 2, 8, count=4, sizes=(2, 3, 5))
-    assert fmean(tree.max_size(log=2) for tree in trees(networks)) < 15.6  # 15.5; 15.7
+    networks = tensor_networks(sparse, 40, 70, count=40, sizes=(2, 3, 5))
+    assert fmean(tree.max_size(log=2) for tree in trees(networks)) < 18.27  # 18.22; 18.33
 
 
 def test_axes_of_length_one_do_not_gather():
