@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::network::Network;
+use super::tuning::PARTNERS;
 use crate::eliminate::{Problem, Stages};
 use crate::graph::{Graph, Lists, Vertex};
-use crate::search::tuning::contraction::PARTNERS;
 use crate::search::{Method, Options, triangulate};
 use crate::{Result, Watch};
 

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::Options;
 use super::plan::Score;
+use super::tuning::budget::*;
 use crate::Watch;
-use crate::search::tuning::contraction::budget::*;
 use crate::support::watch::Pace;
 
 /// The work without a deadline: by the number of operands, and less if contracting is cheap.

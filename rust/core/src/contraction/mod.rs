@@ -7,12 +7,13 @@ mod network;
 mod optimal;
 mod path;
 mod plan;
-pub(crate) mod search;
+mod search;
 mod simplify;
 pub(crate) mod slicing;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 use std::time::Instant;
 
@@ -20,9 +21,9 @@ use network::Network;
 use plan::Plan;
 
 use crate::graph::{Lists, States, Vertex};
-use crate::search::tuning::contraction::{HOPELESS_BITS, temperatures};
 use crate::support::random::stream;
 use crate::{Error, Result, Watch};
+use tuning::{HOPELESS_BITS, temperatures};
 
 /// A product of tensors, summed over the indices that its output lacks.
 #[derive(Clone, Copy)]

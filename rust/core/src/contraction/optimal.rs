@@ -4,10 +4,8 @@
 //! already summed within a part. So it is priced from three numbers, however many indices there are.
 
 use super::network::Network;
+use super::tuning::{MOST_OPTIMAL_OPERANDS, MOST_OPTIMAL_UNDER_LIMIT, ROUNDING};
 use super::{Options, plan};
-use crate::search::tuning::contraction::{
-    MOST_OPTIMAL_OPERANDS, MOST_OPTIMAL_UNDER_LIMIT, ROUNDING,
-};
 use crate::{Result, Watch};
 
 /// Operands, as the bits of a number.

@@ -5,10 +5,8 @@ use std::cmp::Ordering;
 use super::Memory;
 use super::network::Network;
 use super::slicing::{self, Shares};
+use super::tuning::{EXCESS_BITS_PER_SLICE, MOST_AXES, SLICE_WEIGHT, WIDTH_WEIGHT};
 use crate::graph::Vertex;
-use crate::search::tuning::contraction::{
-    EXCESS_BITS_PER_SLICE, MOST_AXES, SLICE_WEIGHT, WIDTH_WEIGHT,
-};
 use crate::{Result, Watch};
 
 /// Lower is better, field by field.

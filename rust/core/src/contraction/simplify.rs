@@ -7,9 +7,9 @@ use std::collections::BinaryHeap;
 
 use super::network::Network;
 use super::plan::Plan;
+use super::tuning::PARTNERS;
 use super::{Einsum, Memory};
 use crate::graph::{Lists, NONE, States, Vertex};
-use crate::search::tuning::contraction::PARTNERS;
 use crate::{Result, Watch};
 
 /// The tensors that no neighbour absorbs, as an einsum of their own.

@@ -11,8 +11,8 @@ use rand::seq::SliceRandom;
 use super::Memory;
 use super::network::Network;
 use super::plan::score;
+use super::tuning::{FRONT_STEPS_PER_BIT, MOST_SWEEPS};
 use crate::graph::{Lists, Vertex};
-use crate::search::tuning::contraction::{FRONT_STEPS_PER_BIT, MOST_SWEEPS};
 use crate::support::random::Random;
 use crate::{Result, Watch};
 

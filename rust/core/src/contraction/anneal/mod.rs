@@ -15,11 +15,11 @@ use windows::Window;
 
 use super::Memory;
 use super::network::Network;
+use crate::contraction::tuning::anneal::*;
+use crate::contraction::tuning::{SLICE_WEIGHT, WIDTH_WEIGHT, temperatures};
 use crate::cost::TableSize;
 use crate::graph::Vertex;
 use crate::search::improve::anneal::{Annealed, Metropolis, Schedule, cool};
-use crate::search::tuning::contraction::anneal::*;
-use crate::search::tuning::contraction::{SLICE_WEIGHT, WIDTH_WEIGHT, temperatures};
 use crate::support::bits::vectorised;
 use crate::support::random::Random;
 use crate::{Result, Watch};

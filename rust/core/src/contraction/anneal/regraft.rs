@@ -8,9 +8,7 @@
 use std::sync::LazyLock;
 
 use super::tree::{End, Tree};
-use crate::search::tuning::contraction::anneal::{
-    MOST_WALK_WORK, NOISE_DRAWS, OTHER_SCION_ONE_IN, REACH,
-};
+use crate::contraction::tuning::anneal::{MOST_WALK_WORK, NOISE_DRAWS, OTHER_SCION_ONE_IN, REACH};
 use crate::support::random::{exponential, stream};
 
 /// Draws from the Gumbel distribution. With one taken from each place's energy, the least is a

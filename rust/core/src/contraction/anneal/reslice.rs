@@ -4,9 +4,7 @@ use rand::RngExt;
 
 use super::tree::Tree;
 use crate::contraction::slicing::{self, Shares};
-use crate::search::tuning::contraction::anneal::{
-    NEGLIGIBLE_SHARE, SLICING_CHOICES, SLICING_HEAT, SWAPS,
-};
+use crate::contraction::tuning::anneal::{NEGLIGIBLE_SHARE, SLICING_CHOICES, SLICING_HEAT, SWAPS};
 use crate::support::random::{Random, exponential};
 use crate::{Result, Watch};
 

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use super::windows::Window;
 use crate::contraction::Memory;
 use crate::contraction::network::Network;
+use crate::contraction::tuning::ROUNDING;
+use crate::contraction::tuning::anneal::{MOST_BITS, UNIT_LENGTH};
 use crate::graph::{NONE, Vertex};
-use crate::search::tuning::contraction::ROUNDING;
-use crate::search::tuning::contraction::anneal::{MOST_BITS, UNIT_LENGTH};
 use crate::support::limits::filled;
 use crate::{Result, Watch};
 

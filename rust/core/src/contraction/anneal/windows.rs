@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use super::tree::Node;
 use crate::contraction::network::Network;
 use crate::contraction::plan::bits_of_sum;
-use crate::search::tuning::contraction::anneal::{WINDOW_INDICES, WINDOW_STEPS};
+use crate::contraction::tuning::anneal::{WINDOW_INDICES, WINDOW_STEPS};
 use crate::{Result, Watch};
 
 /// A connected set of steps. It can be paired anew without changing any other step.
