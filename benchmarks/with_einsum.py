@@ -29,7 +29,7 @@ from tensor_networks import Network, generated, lattice, public
 from chordwise.einsum import Optimizer, einsum_path
 
 # The search was tuned on other seeds, and on the public networks under other shuffles.
-SEED = 31
+SEED = 47
 # The limits on the public networks, in bits. A generated one gets this share of its own width.
 SLICED = {"sycamore_n53_m20": 30, "randreg_200_3_a": 20, "surfacecode_d13": 20}
 SLICED_SHARE = 0.65

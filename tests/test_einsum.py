@@ -132,11 +132,14 @@ def test_a_limit_that_binds_costs_no_more_than_with_dp(operands):
     assert compared >= 3
 
 
-def test_a_tensor_just_above_the_limit_is_driven_out():
-    """The optimum is from opt_einsum's "dp"."""
-    equation, shapes = rand_equation(19, 3, n_out=1, seed=1108, d_max=9)
-    options = {"shapes": True, "memory_limit": 2204, "optimize": Optimizer()}
-    assert opt_einsum.contract_path(equation, *shapes, **options)[1].opt_cost < 390_000  # 386,280
+@pytest.mark.parametrize(
+    ("seed", "limit", "optimum"), [(1108, 2204, 386_280), (3111, 4535, 266_290)]
+)
+def test_optima_that_lie_behind_pairings_which_do_not_fit(seed, limit, optimum):
+    """They are from opt_einsum's "dp". Each limit is one cell below the best path's without one."""
+    equation, shapes = rand_equation(19, 3, n_out=seed % 3, seed=seed, d_max=9)
+    options = {"shapes": True, "memory_limit": limit, "optimize": Optimizer()}
+    assert opt_einsum.contract_path(equation, *shapes, **options)[1].opt_cost < 1.01 * optimum
 
 
 def test_a_path_that_would_never_finish_is_refused():

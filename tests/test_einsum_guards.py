@@ -45,7 +45,7 @@ def test_melting_and_reheating():
 
 def test_slices_are_chosen_and_swapped_while_large_tensors_are_penalised():
     networks = tensor_networks(lattice, (6, 6, 8), count=3)
-    assert operation_bits(networks, max_size=2**22) < 72  # 70.0; 76.6 with no swaps
+    assert operation_bits(networks, max_size=2**22) < 72  # 70.7; 75.8 with no swaps
 
 
 def test_width_breaks_near_ties():

@@ -8,12 +8,16 @@ use super::tuning::budget::*;
 use crate::Watch;
 use crate::support::watch::Pace;
 
+/// Whether the memory limit binds. Good paths are then few and far between.
+pub(super) fn is_cramped(score: Score, options: &Options) -> bool {
+    score.width + ROOMY_BITS > libm::log2(options.memory.cells)
+}
+
 /// The work without a deadline: by the number of operands, and less if contracting is cheap.
 pub(super) fn default_work(operands: usize, first: Score, options: &Options) -> f64 {
     let operands = operands as f64;
     let when_cheap = CHEAP_RATE * operands + WORK_PER_OPERATION * libm::exp2(first.operation_bits);
-    // Under a limit that binds, good paths are few and far between.
-    let is_cramped = first.width + ROOMY_BITS > libm::log2(options.memory.cells);
+    let is_cramped = is_cramped(first, options);
     let most = if is_cramped { MOST_WORK } else { when_cheap.min(MOST_WORK) };
     match options.order {
         Some(_) if !is_cramped => (ORDERED_RATE * operands).min(most),

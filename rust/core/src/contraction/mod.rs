@@ -7,13 +7,16 @@ mod network;
 mod optimal;
 mod path;
 mod plan;
+mod reconfigure;
 mod search;
 mod simplify;
 pub(crate) mod slicing;
+mod subnetwork;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod windows;
 
 use std::time::Instant;
 
@@ -80,7 +83,11 @@ pub struct Path {
 pub fn path(einsum: Einsum, options: &Options, watch: &mut Watch) -> Result<Path> {
     let (mut network, memory) = (Network::new(einsum, watch)?, options.memory);
     if !optimal::pair(&mut network, options, watch)? {
-        search::best_plan(&network, options, watch)?.apply(&mut network, watch)?;
+        let plan = search::best_plan(&network, options, watch)?;
+        plan.apply(&mut network, watch)?;
+        if !memory.may_slice && budget::is_cramped(plan.score, options) {
+            reconfigure::reconfigure(&mut network, options, watch)?;
+        }
     }
     if memory.cells.is_finite() {
         let score = plan::score(&network, memory);

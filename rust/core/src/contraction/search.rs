@@ -8,10 +8,10 @@ use super::anneal::anneal;
 use super::budget::{Budget, default_work};
 use super::network::Network;
 use super::plan::{self, Plan, bits_of_sum};
-use super::simplify::Core;
+use super::subnetwork::Subnetwork;
 use super::tuning::rounds::*;
 use super::tuning::temperatures;
-use super::{Options, buckets, sweep};
+use super::{Options, buckets, simplify, sweep};
 use crate::cost::TableSize;
 use crate::search::tuning::threads::LEAST_WORK;
 use crate::search::{self, Method};
@@ -44,7 +44,7 @@ pub(super) fn best_plan(unpaired: &Network, options: &Options, watch: &mut Watch
     match options.order {
         Some(order) => buckets::pair_by_buckets(&mut whole, order, watch)?,
         None => {
-            let core = Core::new(&mut whole, memory, watch)?;
+            let core = simplify::core(&mut whole, memory, watch)?;
             let absorbed = Vec::from_iter(whole.results().map(|each| whole.operation_bits(each)));
             let deadline = options.deadline.map(|deadline| {
                 let left = deadline.saturating_duration_since(Instant::now());
@@ -67,7 +67,7 @@ pub(super) fn best_plan(unpaired: &Network, options: &Options, watch: &mut Watch
     Search { unpaired, options, pool: vec![first] }.run(&IMPROVING, work, watch)
 }
 
-fn plan_core(core: &Core, options: &Options, watch: &mut Watch) -> Result<Plan> {
+fn plan_core(core: &Subnetwork, options: &Options, watch: &mut Watch) -> Result<Plan> {
     let unpaired = &Network::new(core.einsum(), watch)?;
     let mut network = unpaired.clone();
     let greedy = search::Options { deadline: options.deadline, ..search::Options::new(&TableSize) };

@@ -5,61 +5,16 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Memory;
 use super::network::Network;
-use super::plan::Plan;
+use super::subnetwork::Subnetwork;
 use super::tuning::PARTNERS;
-use super::{Einsum, Memory};
-use crate::graph::{Lists, NONE, States, Vertex};
 use crate::{Result, Watch};
 
-/// The tensors that no neighbour absorbs, as an einsum of their own.
-pub(super) struct Core {
-    /// In the whole network: each operand of the core, and each of its indices.
-    tensors: Vec<usize>,
-    indices: Vec<Vertex>,
-    terms: Lists,
-    sizes: States,
-}
-
-impl Core {
-    /// Adds the pairs that absorb to `network`, which has none yet. Their results fit in `memory`.
-    pub(super) fn new(network: &mut Network, memory: Memory, watch: &mut Watch) -> Result<Self> {
-        let tensors = absorb(network, memory, watch)?;
-        let (mut numbers, mut indices) = (vec![NONE; network.index_count()], Vec::new());
-        let mut number = |index: Vertex| {
-            if numbers[index as usize] == NONE {
-                numbers[index as usize] = indices.len() as Vertex;
-                indices.push(index);
-            }
-            numbers[index as usize]
-        };
-        let mut terms = Lists::default();
-        for &tensor in &tensors {
-            terms.push(&Vec::from_iter(network.indices(tensor).map(&mut number)))?;
-        }
-        terms.push(&Vec::from_iter(network.output().iter().copied().map(number)))?;
-        Ok(Self { sizes: network.einsum.sizes.select(&indices)?, tensors, indices, terms })
-    }
-
-    pub(super) fn einsum(&self) -> Einsum<'_> {
-        Einsum { terms: &self.terms, sizes: &self.sizes }
-    }
-
-    /// Completes the `network` that this is the core of, by a plan for the core.
-    pub(super) fn expand(
-        &self,
-        plan: &Plan,
-        network: &mut Network,
-        watch: &mut Watch,
-    ) -> Result<()> {
-        let (operands, first_result) = (self.tensors.len(), network.results().end);
-        let tensor = |part: usize| {
-            self.tensors.get(part).copied().unwrap_or_else(|| first_result + part - operands)
-        };
-        let added = plan.pairs.iter().map(|pair| pair.map(tensor));
-        network.set_sliced(plan.sliced.iter().map(|&index| self.indices[index as usize]).collect());
-        network.set_pairs(network.pairs().iter().copied().chain(added).collect(), watch)
-    }
+/// Adds the pairs that absorb to `network`, which has none yet. Their results fit in `memory`.
+pub(super) fn core(network: &mut Network, memory: Memory, watch: &mut Watch) -> Result<Subnetwork> {
+    let tensors = absorb(network, memory, watch)?;
+    Subnetwork::new(network, tensors, network.output())
 }
 
 /// The smallest tensor goes first, into the neighbour that takes it most cheaply. Returns those left.

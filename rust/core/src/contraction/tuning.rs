@@ -118,7 +118,7 @@ pub(super) mod anneal {
     /// At this temperature, a tensor just above the limit counts as much as all operations.
     pub(crate) const STRICT_TEMPERATURE: f64 = 0.095;
     /// That strictness falls with this power of the temperature.
-    pub(crate) const STRICTNESS_POWER: f64 = 3.0;
+    pub(crate) const STRICTNESS_POWER: f64 = 2.0;
     /// Without slicing it is this much greater, since only the pairing can make tensors fit.
     pub(crate) const UNSLICED_STRICTNESS: f64 = 30.0;
     /// In choosing the best tree met, one that does not fit counts as this much costlier.

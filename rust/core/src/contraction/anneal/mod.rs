@@ -6,15 +6,14 @@
 mod regraft;
 mod reslice;
 mod tree;
-mod windows;
 
 use rand::Rng;
 use regraft::Regrafter;
 use tree::{Node, Tree};
-use windows::Window;
 
 use super::Memory;
 use super::network::Network;
+use super::windows::{self, Window};
 use crate::contraction::tuning::anneal::*;
 use crate::contraction::tuning::{SLICE_WEIGHT, WIDTH_WEIGHT, temperatures};
 use crate::cost::TableSize;
@@ -36,7 +35,7 @@ pub(super) fn anneal(
 ) -> Result<()> {
     let (mut pairs, mut sliced) = (network.pairs().to_vec(), network.sliced().to_vec());
     watch.until(None, |watch| {
-        for (number, window) in windows::cover(network, watch)?.iter().enumerate() {
+        for (number, window) in windows::cover(network, WINDOW_STEPS, watch)?.iter().enumerate() {
             // Slicing changes every window, so only the costliest chooses it.
             let memory = Memory { may_slice: memory.may_slice && number == 0, ..memory };
             let work = (window.share * work as f64) as u64;
@@ -47,7 +46,7 @@ pub(super) fn anneal(
                 work,
             };
             let outcome = cool(&mut walk, &schedule, random, watch);
-            window.splice(&walk.best_nodes, network.operands(), &mut pairs);
+            tree::splice(window, &walk.best_nodes, network.operands(), &mut pairs);
             sliced.retain(|&index| !memory.may_slice || !walk.tree.has_index(index));
             sliced.extend(walk.best_sliced.iter().filter(|_| memory.may_slice));
             outcome?;

@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::windows::Window;
 use crate::contraction::Memory;
 use crate::contraction::network::Network;
 use crate::contraction::tuning::ROUNDING;
 use crate::contraction::tuning::anneal::{MOST_BITS, UNIT_LENGTH};
+use crate::contraction::windows::Window;
 use crate::graph::{NONE, Vertex};
 use crate::support::limits::filled;
 use crate::{Result, Watch};
@@ -297,5 +297,22 @@ impl Tree {
                     .iter()
                     .all(|&edge| agree(self.cells[edge as usize], self.cells_of(edge, edge)))
         })
+    }
+}
+
+/// Writes the pairs of a tree of `window` into those of the whole network.
+pub(super) fn splice(window: &Window, nodes: &[Node], operands: usize, pairs: &mut [[usize; 2]]) {
+    let outlet = window.leaves.len();
+    // The first number given out is that of the result which leaves the window.
+    let mut numbers = window.results.iter().rev().copied();
+    let mut stack = Vec::from_iter(numbers.next().map(|top| (nodes[outlet].twins[0], top)));
+    while let Some((entry, result)) = stack.pop() {
+        pairs[result - operands] = entry.other_slots().map(|slot| {
+            let below = nodes[entry.node()].twins[slot];
+            window.leaves.get(below.node()).copied().unwrap_or_else(|| {
+                stack.extend(numbers.next().map(|number| (below, number)));
+                stack[stack.len() - 1].1
+            })
+        });
     }
 }

@@ -1,11 +1,10 @@
-//! Cutting a large tree into parts whose indices fit in rows of bits. Most trees are one part.
+//! Cutting a tree into parts of bounded size, whose indices fit in rows of bits.
 
 use std::collections::BinaryHeap;
 
-use super::tree::Node;
-use crate::contraction::network::Network;
-use crate::contraction::plan::bits_of_sum;
-use crate::contraction::tuning::anneal::{WINDOW_INDICES, WINDOW_STEPS};
+use super::network::Network;
+use super::plan::bits_of_sum;
+use super::tuning::anneal::WINDOW_INDICES;
 use crate::{Result, Watch};
 
 /// A connected set of steps. It can be paired anew without changing any other step.
@@ -21,7 +20,11 @@ pub(super) struct Window {
 }
 
 /// Windows of two steps or more, costliest first. Each grows from the costliest step left.
-pub(super) fn cover(network: &Network, watch: &mut Watch) -> Result<Vec<Window>> {
+pub(super) fn cover(
+    network: &Network,
+    most_steps: usize,
+    watch: &mut Watch,
+) -> Result<Vec<Window>> {
     const UNOWNED: usize = usize::MAX;
     let tensors = network.results().end;
     let (mut parents, mut bits) = (vec![network.root(); tensors], vec![0.0; tensors]);
@@ -40,7 +43,7 @@ pub(super) fn cover(network: &Network, watch: &mut Watch) -> Result<Vec<Window>>
     for seed in seeds {
         let (mut front, mut steps, mut indices) = (BinaryHeap::from([(0, seed)]), 0, 0);
         while let Some((_, result)) =
-            front.pop().filter(|_| steps < WINDOW_STEPS && indices < WINDOW_INDICES)
+            front.pop().filter(|_| steps < most_steps && indices < WINDOW_INDICES)
         {
             if result < network.operands() || owners[result] != UNOWNED {
                 continue;
@@ -77,23 +80,4 @@ pub(super) fn cover(network: &Network, watch: &mut Watch) -> Result<Vec<Window>>
         windows.push(Window { leaves, results, bits, share });
     }
     Ok(windows)
-}
-
-impl Window {
-    /// Writes the pairs of a tree of this window into those of the whole network.
-    pub(super) fn splice(&self, nodes: &[Node], operands: usize, pairs: &mut [[usize; 2]]) {
-        let outlet = self.leaves.len();
-        // The first number given out is that of the result which leaves the window.
-        let mut numbers = self.results.iter().rev().copied();
-        let mut stack = Vec::from_iter(numbers.next().map(|top| (nodes[outlet].twins[0], top)));
-        while let Some((entry, result)) = stack.pop() {
-            pairs[result - operands] = entry.other_slots().map(|slot| {
-                let below = nodes[entry.node()].twins[slot];
-                self.leaves.get(below.node()).copied().unwrap_or_else(|| {
-                    stack.extend(numbers.next().map(|number| (below, number)));
-                    stack[stack.len() - 1].1
-                })
-            });
-        }
-    }
 }
