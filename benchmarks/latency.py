@@ -4,6 +4,7 @@ A timer sends a harmless signal every few milliseconds. Python runs its handler 
 would raise KeyboardInterrupt, so the longest gap between two is the worst wait over the whole call.
 """
 
+import gc
 import signal
 import tempfile
 import time
@@ -78,6 +79,7 @@ def ctrl_c(folder):
         "read": lambda: cw.read(folder / "g.csv"),
         "write": lambda: cw.write(result, folder / "t.td"),
     }
+    gc.freeze()  # Or a collection would walk all these inputs, in the midst of some call.
     row("Ctrl-C", "worst wait", "whole call")
     for name, call in calls.items():
         row(name, *map(duration, longest_gap(call)))

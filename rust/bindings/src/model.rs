@@ -26,6 +26,18 @@ pub fn states_from(states: &PyReadonlyArray1<i64>) -> Vec<u32> {
         .collect()
 }
 
+/// Copies with the GIL held, so that no other thread writes meanwhile.
+fn interruptible_copy(py: Python, cells: &[f64]) -> PyResult<Vec<f64>> {
+    const PIECE: usize = 1 << 18;
+    let mut copy = Vec::new();
+    limits::reserve(&mut copy, cells.len()).map_err(to_python)?;
+    for piece in cells.chunks(PIECE) {
+        py.check_signals()?;
+        copy.extend_from_slice(piece);
+    }
+    Ok(copy)
+}
+
 #[pymethods]
 impl Model {
     #[new]
@@ -41,7 +53,7 @@ impl Model {
             .map(|&count| limits::TABLE_CELLS.check(count as usize).map(|count| count as u64))
             .collect::<Result<_, _>>()
             .map_err(to_python)?;
-        let cells = limits::copied(cells.as_slice()?).map_err(to_python)?;
+        let cells = interruptible_copy(py, cells.as_slice()?)?;
         detached(py, |watch| {
             model::Model::new(States::new(counts)?, scopes.0.clone(), cells, watch)
         })

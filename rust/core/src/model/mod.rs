@@ -77,16 +77,17 @@ impl Model {
         if end != cells.len() {
             return Err(Error::Invalid("the tables do not fit their scopes".into()));
         }
-        watch.tick(10 * scopes.len() + cells.len() / 4)?;
         let mut summaries = Vec::with_capacity(scopes.len());
         vectorised(
             #[inline(always)]
             || {
                 for span in starts.windows(2) {
+                    watch.tick(10 + (span[1] - span[0]) / 4)?;
                     summaries.push(Summary::of(&cells[span[0]..span[1]]));
                 }
+                Ok(())
             },
-        );
+        )?;
         Ok(Self { states, scopes, starts, cells, summaries })
     }
 

@@ -12,7 +12,6 @@ use super::tuning::{LANES, PLAIN_BITS};
 use super::weight::Weight;
 use crate::support::bits::vectorised;
 use crate::support::expansion::CompensatedSum;
-use crate::support::limits::filled;
 use crate::{Error, Result, Watch};
 
 /// What all batches share during one round.
@@ -122,11 +121,11 @@ impl<V: Lanes<L>, const L: usize> Blocks<V, L> {
             kind: kind.clone(),
             cells,
             states,
-            tables: filled(V::ZERO, blocks * cells)?,
-            messages: filled(V::ZERO, blocks * states)?,
-            first_slots: filled([0; L], blocks * arity)?,
-            multiplicities: filled([0; L], blocks * arity)?,
-            sizes: filled([0; L], blocks)?,
+            tables: watch.filled(V::ZERO, blocks * cells)?,
+            messages: watch.filled(V::ZERO, blocks * states)?,
+            first_slots: watch.filled([0; L], blocks * arity)?,
+            multiplicities: watch.filled([0; L], blocks * arity)?,
+            sizes: watch.filled([0; L], blocks)?,
             log_scale: CompensatedSum::default(),
         };
         let uniform = kind

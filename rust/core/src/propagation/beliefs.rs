@@ -7,7 +7,6 @@ use super::convergence::Convergence;
 use super::tuning::LEAST_PENDING;
 use super::weight::Weight;
 use crate::support::expansion::CompensatedSum;
-use crate::support::limits::filled;
 use crate::support::wide::Wide;
 use crate::{Error, Result, Watch};
 
@@ -35,9 +34,9 @@ pub(super) struct Products {
 }
 
 impl Products {
-    pub(super) fn new(graph: &Compressed) -> Result<Self> {
+    pub(super) fn new(graph: &Compressed, watch: &mut Watch) -> Result<Self> {
         let slots = graph.state_count();
-        Ok(Self { wide: filled(Product::EMPTY, slots)?, pending: filled(1.0, slots)? })
+        Ok(Self { wide: watch.filled(Product::EMPTY, slots)?, pending: watch.filled(1.0, slots)? })
     }
 
     /// `message` is positive, at most one, and from a table that is safe in plain floats.
@@ -62,7 +61,6 @@ impl Products {
 }
 
 /// The products of a finished round, each variable's scaled so that its largest is about one.
-#[derive(Clone)]
 pub(super) struct Beliefs {
     wide: Vec<Product>,
     /// The same, with zero for what is too small.
@@ -71,8 +69,8 @@ pub(super) struct Beliefs {
 
 impl Beliefs {
     /// They mean nothing until they [`Self::take`] some products.
-    pub(super) fn new(graph: &Compressed) -> Result<Self> {
-        let Products { wide, pending: plain } = Products::new(graph)?;
+    pub(super) fn new(graph: &Compressed, watch: &mut Watch) -> Result<Self> {
+        let Products { wide, pending: plain } = Products::new(graph, watch)?;
         Ok(Self { wide, plain })
     }
 

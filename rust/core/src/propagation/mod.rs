@@ -70,10 +70,10 @@ pub fn propagate(
     }
     let graph = Compressed::new(model::given(model, evidence, watch)?, options, watch)?;
     let mut batches = batch::batches(&graph, watch)?;
-    let (mut products, mut beliefs) = (Products::new(&graph)?, Beliefs::new(&graph)?);
+    let (mut products, mut beliefs) = (Products::new(&graph, watch)?, Beliefs::new(&graph, watch)?);
     batches.iter().try_for_each(|batch| batch.multiply_into(&mut products, watch))?;
     beliefs.take(&mut products, &graph, watch)?;
-    let mut before = beliefs.clone();
+    let mut before = Beliefs::new(&graph, watch)?;
 
     let most_degree = graph.variables.iter().map(|group| group.degree).fold(1.0, f64::max);
     let (mut iterations, mut converged) = (0, false);

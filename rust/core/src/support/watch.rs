@@ -5,7 +5,7 @@ use std::sync::{OnceLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::limits::threads_with_room;
+use super::limits::{reserve, threads_with_room};
 use crate::{Error, Result};
 
 /// Work between two looks at the clock. One unit is roughly a nanosecond or two.
@@ -97,6 +97,19 @@ impl<'a> Watch<'a> {
         let (low, _, high) = items.select_nth_unstable_by(items.len() / 2, compare);
         self.sort_by(low, compare)?;
         self.sort_by(high, compare)
+    }
+
+    /// `vec![value; len]`, in pieces. Touching fresh memory can take long enough to keep Ctrl-C waiting.
+    pub(crate) fn filled<T: Clone>(&mut self, value: T, len: usize) -> Result<Vec<T>> {
+        const PIECE: usize = 1 << 16;
+        let mut items = Vec::new();
+        reserve(&mut items, len)?;
+        while items.len() < len {
+            let piece = PIECE.min(len - items.len());
+            items.resize(items.len() + piece, value.clone());
+            self.tick(piece)?;
+        }
+        Ok(items)
     }
 
     /// Runs `job` until `deadline`; `None` means that time ran out first.
