@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from chordwise._drawing import Figure
 
 _QUESTIONS = ("most_probable", "joint", "samples", "rows", "plan", "uai")
+_EXACT_OPTIONS = ("memory", "threads")
 _PROPAGATION_OPTIONS = ("iterations", "tolerance", "damping", "rtol")
 
 
@@ -141,12 +142,10 @@ def _question(options: argparse.Namespace) -> str:
             options.approximate and asked != "marginals" and options.uai not in UAI_SUMS
         ),
     }
-    for each in _given(
-        options, ("memory", "threads") if options.approximate else _PROPAGATION_OPTIONS
-    ):
-        faults[f"--{each} is for {'exact answers' if options.approximate else '--approximate'}"] = (
-            True
-        )
+    for each in _given(options, _EXACT_OPTIONS):
+        faults[f"--{each} is for exact answers"] = options.approximate
+    for each in _given(options, _PROPAGATION_OPTIONS):
+        faults[f"--{each} is for --approximate"] = not options.approximate
     for message in filter(faults.get, faults):
         raise cw.InputError(message)
     if options.output is not None and not options.output.parent.is_dir():
@@ -227,9 +226,7 @@ def _solve(
     options: argparse.Namespace, model: cw.FactorGraph, evidence: Evidence, progress: Any
 ) -> cw.Posterior | cw.Beliefs:
     if not options.approximate:
-        return cw.infer(
-            model, evidence, progress=progress, memory=options.memory, threads=options.threads
-        )
+        return cw.infer(model, evidence, progress=progress, **_given(options, _EXACT_OPTIONS))
     beliefs = cw.belief_propagation(model, evidence, **_given(options, _PROPAGATION_OPTIONS))
     if not beliefs.converged:
         output.note(
