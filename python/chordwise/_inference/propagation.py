@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from chordwise import _native
 from chordwise._inference.case import variable_indices
 from chordwise._model import FactorGraph, as_factor_graph, observed_states
-from chordwise._support import Frozen, InputError, InputTypeError, integer, non_negative
+from chordwise._support import Frozen, InputTypeError, below_one, integer, non_negative
 
 _MOST_ITERATIONS = 2**64 - 1
 
@@ -140,14 +140,8 @@ def belief_propagation(
         observed_states(model, {} if evidence is None else evidence),
         min(integer("iterations", iterations, 0), _MOST_ITERATIONS),
         non_negative("tolerance", tolerance),
-        None if damping is None else _share("damping", damping),
+        None if damping is None else below_one("damping", damping),
         bool(lifted),
-        _share("rtol", rtol),
+        below_one("rtol", rtol),
     )
     return Beliefs(model, **outcome)
-
-
-def _share(name: str, value: Any) -> float:
-    if non_negative(name, value) >= 1:
-        raise InputError(f"{name} must be below 1, not {value!r}")
-    return float(value)

@@ -2,7 +2,7 @@
 
 from chordwise._native import VERSION
 from chordwise._support.arrays import as_array, is_array, listed, missing
-from chordwise._support.checks import integer, non_negative, seed_of
+from chordwise._support.checks import below_one, integer, non_negative, seed_of
 from chordwise._support.errors import (
     ChordwiseError,
     FileError,
@@ -42,6 +42,7 @@ __all__ = [
     "Versioned",
     "as_array",
     "available_bytes",
+    "below_one",
     "bytes_text",
     "count_text",
     "extra",

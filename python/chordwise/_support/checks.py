@@ -26,6 +26,15 @@ def non_negative(name: str, value: Any) -> float:
     return float(value)
 
 
+def below_one(name: str, value: Any) -> float:
+    """`value` as a float from zero to below one."""
+    if type(value) is float and 0 <= value < 1:  # Small pair tests would notice the full check.
+        return value
+    if non_negative(name, value) >= 1:
+        raise InputError(f"{name} must be below 1, not {value!r}")
+    return float(value)
+
+
 def seed_of(value: Any) -> int | None:
     """Any integer as a 64-bit seed."""
     return None if value is None else integer("seed", value) % 2**64

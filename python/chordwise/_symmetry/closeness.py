@@ -8,14 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chordwise import _native
-from chordwise._support import InputError, non_negative
+from chordwise._support import InputError, below_one
 from chordwise._symmetry.codes import Encoded, as_floats, fits_floats
-
-
-def check_rtol(rtol: float) -> None:
-    """Refuses all but a number from 0 to below 1."""
-    if (type(rtol) is not float or rtol != 0) and non_negative("rtol", rtol) >= 1:
-        raise InputError(f"rtol must be below 1, not {rtol!r}")
 
 
 def holds_integers(table: NDArray[Any]) -> bool:
@@ -88,7 +82,7 @@ def snap(
     `sources` are the arrays that `cells` was joined from, whose floats may be coarser. `graph` is
     a model's scopes and its variables' first colours.
     """
-    check_rtol(rtol)
+    below_one("rtol", rtol)
     if (rtol == 0 and not up_to_scale) or cells.size == 0:
         return Snapped(cells, np.zeros(len(shapes)), 0.0)
     if rtol == 0 and holds_integers(cells):

@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from chordwise import _native
 from chordwise._model import as_table
-from chordwise._support import InputTypeError, Versioned
+from chordwise._support import InputTypeError, Versioned, below_one
 from chordwise._symmetry.closeness import (
-    check_rtol,
     holds_integers,
     in_lowest_terms,
     rounded,
@@ -194,7 +193,7 @@ def find_rearrangement(
     """
     if not isinstance(method, str):
         raise InputTypeError(f"method must be a name, not {method!r}")
-    check_rtol(rtol)
+    below_one("rtol", rtol)
     (a, to_a), (b, to_b) = _in_memory_order(as_table(a)), _in_memory_order(as_table(b))
     if rtol == 0 and up_to_scale and holds_integers(a) and holds_integers(b):
         a, b, up_to_scale = in_lowest_terms(a)[0], in_lowest_terms(b)[0], False
